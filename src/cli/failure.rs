@@ -1,0 +1,55 @@
+//! How a run ends badly: the message and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::{Error, ParseError};
+
+pub(super) enum Failure {
+    /// Bad input, or a stated limit exceeded.
+    Input(String),
+    /// A file could not be read or written.
+    File(String),
+    /// Whoever read the output has had enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    /// Shows the text around the fault, with a mark under it.
+    pub(super) fn parse(place: impl Display, text: &str, error: &ParseError) -> Self {
+        const CONTEXT: usize = 60;
+        let skipped = error.column().saturating_sub(CONTEXT + 1);
+        let shown = text.chars().skip(skipped).take(2 * CONTEXT);
+        let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let width = error.column() - skipped;
+        Self::Input(format!("{place}: {}\n  {shown}\n  {:>width$}", error.cause(), "^"))
+    }
+
+    pub(super) fn reading(what: impl Display, error: &io::Error) -> Self {
+        Self::File(format!("cannot read {what}: {error}"))
+    }
+
+    pub(super) fn writing(what: impl Display, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::File(format!("cannot write {what}: {error}")),
+        }
+    }
+
+    pub(super) fn report(&self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Input(message) => (2, message),
+            Self::File(message) => (4, message),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        };
+        _ = writeln!(io::stderr(), "error: {message}");
+        ExitCode::from(status)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}

@@ -1,0 +1,101 @@
+//! `heaps`, and `strips`, which is the same for the two games of Aces' Nim.
+
+use std::ops::RangeInclusive;
+
+use clap::{Args, ValueEnum};
+
+use super::options::{Bounds, ColumnOptions, OutputOptions};
+use super::{Failure, Session};
+use crate::Column;
+use crate::notation::{GAME_NAMES, parse_game};
+use crate::report::{Cell, Destination};
+use crate::rules::octal::Octal;
+
+/// The Aces' Nim strips T0 … TN
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  nimtab strips --max 12 --misere
+  nimtab strips --max 100 --burn mandatory")]
+pub(super) struct Strips {
+    /// Whether a move may or must burn a neighbour of the card that it collects
+    #[arg(long, default_value = "optional")]
+    burn: Burn,
+    #[command(flatten)]
+    rows: Rows,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Burn {
+    /// Kayles, 0.77
+    Optional,
+    /// Dawson's Kayles, 0.07
+    Mandatory,
+}
+
+/// The heaps 0 … N of a heap game
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  nimtab heaps 0.137 --max 100
+  nimtab heaps officers --min 10 --max 20 --columns nim_values,class")]
+pub(super) struct Heaps {
+    #[arg(help = game_help())]
+    game: String,
+    #[command(flatten)]
+    rows: Rows,
+}
+
+#[derive(Args)]
+struct Rows {
+    #[command(flatten)]
+    bounds: Bounds,
+    #[command(flatten)]
+    columns: ColumnOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+fn game_help() -> String {
+    let names = GAME_NAMES.map(|(name, code)| format!("{name} ({code})"));
+    format!("An octal code such as 0.77, or one of {}", names.join(", "))
+}
+
+impl Strips {
+    pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
+        let game = match self.burn {
+            Burn::Optional => Octal::KAYLES,
+            Burn::Mandatory => Octal::DAWSONS_KAYLES,
+        };
+        self.rows.run(session, game)
+    }
+}
+
+impl Heaps {
+    pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
+        let game = parse_game(&self.game).map_err(|error| {
+            Failure::parse(format_args!("the game, column {}", error.column()), &self.game, &error)
+        })?;
+        self.rows.run(session, game)
+    }
+}
+
+impl Rows {
+    fn run(&self, session: &Session, game: Octal) -> Result<(), Failure> {
+        let sizes = self.bounds.range()?;
+        write(session, &self.output.destination()?, game, sizes, self.columns.get())
+    }
+}
+
+pub(super) fn write(
+    session: &Session,
+    to: &Destination,
+    game: Octal,
+    sizes: RangeInclusive<u64>,
+    columns: &[Column],
+) -> Result<(), Failure> {
+    let values = session.solver.heaps(game, sizes.clone(), columns)?;
+    session.write(to, &["n"], columns, |table| {
+        sizes.zip(values).try_for_each(|(size, values)| table.row(&[Cell::Number(size)], &values))
+    })
+}

@@ -1,0 +1,77 @@
+//! `solve`: positions from arguments, files or standard input.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::{ColumnOptions, OutputOptions};
+use super::{Failure, Session};
+use crate::Position;
+use crate::report::input;
+
+/// The values of the given positions, in their order
+#[derive(Args)]
+#[command(after_help = "\
+A position is a sum, joined by +, of nim heaps (*3), strips (T5), heaps of a game (0.07:12,
+kayles:5), Sprouts names (S4, A4, 0L3, 0P3) and Sprouts strings (0*2.AB|AB or 0.0.AB.}AB.}]!).
+With no position and no file, the positions are read from standard input.
+
+Examples:
+  nimtab solve T1+T4 S3
+  nimtab solve '*2+S2+T5' '0*2.AB|AB' --misere")]
+pub(super) struct Solve {
+    /// The positions; quote them against the shell
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// Also read FILE: a position a line, or a table with a `position` column; - is standard input
+    #[arg(long, value_name = "FILE")]
+    file: Vec<PathBuf>,
+    #[command(flatten)]
+    columns: ColumnOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+type Rows = (Vec<String>, Vec<Position>);
+
+impl Solve {
+    pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
+        let mut rows = Rows::default();
+        for (number, text) in (1..).zip(&self.positions) {
+            let position = text.parse().map_err(|error: crate::ParseError| {
+                Failure::parse(format_args!("position {number}, column {}", error.column()), text, &error)
+            })?;
+            rows.extend([(text.trim().to_owned(), position)]);
+        }
+        if self.positions.is_empty() && self.file.is_empty() {
+            if io::stdin().is_terminal() {
+                return Err(Failure::Input("no position: give one, such as T5, or --file".into()));
+            }
+            read(Path::new("-"), &mut rows)?;
+        }
+        self.file.iter().try_for_each(|path| read(path, &mut rows))?;
+        session.write_positions(&self.output.destination()?, &rows, self.columns.get())
+    }
+}
+
+fn read(path: &Path, rows: &mut Rows) -> Result<(), Failure> {
+    let (name, bytes) = if path == Path::new("-") {
+        let mut bytes = Vec::new();
+        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path.display().to_string(), std::fs::read(path))
+    };
+    let bytes = bytes.map_err(|error| Failure::reading(&name, &error))?;
+    let place = |line, column| format!("{name}, line {line}, column {column}");
+    let fields = input::positions(&bytes, |text| text.parse::<Position>().is_ok()).map_err(|fault| {
+        Failure::Input(format!("{}: {}", place(fault.line, fault.column), fault.cause))
+    })?;
+    for field in fields {
+        let position = field.text.parse().map_err(|error: crate::ParseError| {
+            Failure::parse(place(field.line, field.column + error.column() - 1), &field.text, &error)
+        })?;
+        rows.extend([(field.text, position)]);
+    }
+    Ok(())
+}

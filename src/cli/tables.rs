@@ -1,0 +1,36 @@
+//! `tables`: the main job.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::session::destination;
+use super::{Failure, Session, census, heaps, sprouts};
+use crate::Column;
+use crate::rules::octal::Octal;
+use crate::rules::sprouts::Family;
+
+/// The main job: write the standard tables
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  nimtab tables
+  nimtab tables --out results --threads 4")]
+pub(super) struct Tables {
+    /// The folder for the tables; it is made if need be
+    #[arg(long, value_name = "DIR", default_value = "tables")]
+    out: PathBuf,
+}
+
+impl Tables {
+    pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
+        std::fs::create_dir_all(&self.out).map_err(|error| Failure::writing(self.out.display(), &error))?;
+        let file = |name: &str| destination(&self.out.join(name));
+        let (normal, misere) = (&Column::NORMAL, &Column::MISERE);
+        heaps::write(session, &file("strips.csv")?, Octal::KAYLES, 0..=1000, normal)?;
+        heaps::write(session, &file("strips-mandatory-burn.csv")?, Octal::DAWSONS_KAYLES, 0..=1000, normal)?;
+        heaps::write(session, &file("strips-misere.csv")?, Octal::KAYLES, 0..=50, misere)?;
+        session.write_positions(&file("sprouts.csv")?, &sprouts::members(&Family::ALL, 1..=6), misere)?;
+        census::write_summary(session, &file("sprouts-census.csv")?, 6)
+    }
+}

@@ -1,0 +1,137 @@
+//! Runs jobs on a pool of work-stealing threads, each on the engine that its columns need.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::Error;
+use crate::notation::land_string;
+use crate::rules::octal::Octal;
+use crate::rules::sprouts::MAX_SPOTS;
+use crate::rules::{Component, Position};
+use crate::solve::census::{Census, CensusSummary};
+use crate::solve::{Monitor, Progress, literal, normal, sequence};
+use crate::value::{Column, Values};
+
+const MAX_THREADS: usize = 1024;
+
+/// Solves positions in parallel. No result depends on the number of threads.
+///
+/// ```
+/// use nimtab::{Class, Column, Solver};
+///
+/// let solver = Solver::new()?;
+/// let rows = solver.solve(&["S4".parse()?, "T7".parse()?], &[Column::NimValues, Column::Class])?;
+/// assert_eq!(rows[0].nim_values().unwrap().to_string(), "1^0");
+/// assert_eq!(rows[0].class(), Some(Class::Wild));
+/// assert_eq!(rows[1].class(), Some(Class::Firm));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    pool: ThreadPool,
+    monitor: Monitor,
+}
+
+/// One land of a census.
+pub(crate) struct CensusLand {
+    pub(crate) lives: u64,
+    pub(crate) string: String,
+    pub(crate) values: Values,
+}
+
+impl Solver {
+    /// A solver with a thread for every core.
+    ///
+    /// # Errors
+    /// If the threads cannot be started.
+    pub fn new() -> Result<Self, Error> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Self::with_threads(cores.min(MAX_THREADS))
+    }
+
+    /// A solver with so many threads.
+    ///
+    /// # Errors
+    /// If that is not from 1 to 1,024, or the threads cannot be started.
+    pub fn with_threads(threads: usize) -> Result<Self, Error> {
+        if !(1..=MAX_THREADS).contains(&threads) {
+            let cause = format!("the number of threads must be from 1 to {MAX_THREADS}, not {threads}");
+            return Err(Error::Limit(cause));
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(Self { pool, monitor: Monitor::default() })
+    }
+
+    pub(crate) fn report_to(&mut self, progress: Box<dyn Progress>) {
+        self.monitor.progress = Some(progress);
+    }
+
+    /// The values of each position, in order. Only what `columns` needs is computed, and the
+    /// positions of one call share their work.
+    ///
+    /// # Errors
+    /// If a position is past a limit.
+    pub fn solve(&self, positions: &[Position], columns: &[Column]) -> Result<Vec<Values>, Error> {
+        let engine = if Column::need_misere_play(columns) { literal::solve } else { normal::solve };
+        self.pool.install(|| engine(positions, &self.monitor))
+    }
+
+    /// The values of single heaps, smallest first.
+    pub(crate) fn heaps(
+        &self,
+        game: Octal,
+        sizes: RangeInclusive<u64>,
+        columns: &[Column],
+    ) -> Result<Box<dyn Iterator<Item = Values>>, Error> {
+        if !Column::need_misere_play(columns) {
+            let values = sequence::grundy_values(&game, *sizes.end(), &self.monitor)?;
+            return Ok(Box::new(sizes.map(move |n| Values::of_grundy(values[n as usize].into()))));
+        }
+        if *sizes.end() > literal::MAX_HEAP {
+            return Err(literal::too_large("heap", *sizes.end(), literal::MAX_HEAP));
+        }
+        let heap = |size| Position { components: vec![Component::Heap(game, size)] };
+        Ok(Box::new(self.solve(&sizes.map(heap).collect::<Vec<_>>(), columns)?.into_iter()))
+    }
+
+    /// Counts everything that can arise in Sprouts from so many spots.
+    ///
+    /// ```
+    /// let census = nimtab::Solver::new()?.census_summary(3)?;
+    /// assert_eq!((census.game_trees, census.wild), (55, 1));
+    /// # Ok::<(), nimtab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the spots are past the limit.
+    pub fn census_summary(&self, spots: u64) -> Result<CensusSummary, Error> {
+        let spots = census_spots(spots)?;
+        Ok(self.pool.install(|| Census::take(spots, &self.monitor).summary()))
+    }
+
+    /// Every land that arises from so many spots, by lives and then by string.
+    pub(crate) fn census_lands(&self, spots: u64) -> Result<Vec<CensusLand>, Error> {
+        let spots = census_spots(spots)?;
+        Ok(self.pool.install(|| {
+            let mut lands: Vec<_> = Census::take(spots, &self.monitor)
+                .lands()
+                .map(|(key, lives, values)| CensusLand { lives, string: land_string(&key), values })
+                .collect();
+            lands.par_sort_unstable_by(|a, b| (a.lives, &a.string).cmp(&(b.lives, &b.string)));
+            lands
+        }))
+    }
+}
+
+/// Each spot multiplies the lands by about 20, and those of 9 spots would overflow the table.
+pub(crate) fn census_spots(spots: u64) -> Result<u8, Error> {
+    const MAX_CENSUS: u64 = 8;
+    const _: () = assert!(MAX_CENSUS <= MAX_SPOTS);
+    if spots > MAX_CENSUS {
+        return Err(Error::Limit(format!("a census may start from at most {MAX_CENSUS} spots, not {spots}")));
+    }
+    Ok(spots as u8)
+}

@@ -1,0 +1,44 @@
+//! Exact values of impartial games: Nim, octal games and Sprouts, in normal and misère play.
+//!
+//! Parse a [`Position`], choose the [`Column`]s that you need, and ask a [`Solver`].
+//!
+//! ```
+//! use nimtab::{Class, Column, Outcome, Position, Solver};
+//!
+//! let sum: Position = "*2+S2+T5".parse()?;
+//! let rows = Solver::new()?.solve(&[sum], &[Column::Outcome, Column::NimValues, Column::Class])?;
+//! assert_eq!(rows[0].outcome(), Some(Outcome::N));
+//! assert_eq!(rows[0].nim_values().unwrap().to_string(), "6^7");
+//! assert_eq!(rows[0].class(), Some(Class::Wild));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What is documented here keeps working in later releases. The hidden modules serve this
+//! package's own binary and benchmarks, and may change.
+
+#[doc(hidden)]
+pub mod cli;
+mod driver;
+mod error;
+mod machine;
+mod memo;
+mod notation;
+mod report;
+mod rules;
+mod solve;
+mod value;
+
+pub use driver::Solver;
+pub use error::Error;
+pub use notation::ParseError;
+pub use rules::Position;
+pub use solve::census::CensusSummary;
+pub use value::{Class, Column, NimValues, Outcome, Values};
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::memo::Table;
+    pub use crate::rules::sprouts::{Land, Mover, Sprouts};
+    pub use crate::rules::{Ruleset, Sum};
+}

@@ -1,0 +1,5 @@
+//! The `nimtab` program.
+
+fn main() -> std::process::ExitCode {
+    nimtab::cli::main()
+}

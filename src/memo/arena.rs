@@ -1,0 +1,71 @@
+//! Append-only storage for the table's keys and values. An entry never moves.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::block::Block;
+use super::platform::{AtomicU64, BLOCK_BITS, BLOCKS};
+
+/// The address of a key and its value in one table; never 0. Addresses follow the order of
+/// arrival, so no output may depend on them.
+pub type Entry = u32;
+
+/// An entry is a header word and then its key. The header has the key's length above the value.
+pub(super) const VALUE_BITS: u32 = 56;
+const BLOCK_WORDS: usize = 1 << BLOCK_BITS;
+
+pub(super) struct Arena {
+    blocks: Box<[Block]>,
+    used: Padded<AtomicU64>,
+}
+
+/// Keeps a counter that every insertion writes off the cache lines that every probe reads.
+#[repr(align(128))]
+pub(super) struct Padded<T>(pub(super) T);
+
+impl Arena {
+    pub(super) fn new() -> Self {
+        Self { blocks: Block::many(BLOCKS), used: Padded(AtomicU64::new(1)) }
+    }
+
+    /// Stores `key` with the value 0. The caller publishes the entry with release order.
+    pub(super) fn push(&self, key: &[u64]) -> Entry {
+        assert!(key.len() < 1 << (64 - VALUE_BITS), "a key's length fits its header");
+        loop {
+            let start = self.used.0.fetch_add(key.len() as u64 + 1, Relaxed) as usize;
+            let block = self.blocks.get(start >> BLOCK_BITS).expect("a table holds 32 GB of keys");
+            let offset = start % BLOCK_WORDS;
+            // An entry that would straddle two blocks is given up.
+            if let Some([header, words @ ..]) =
+                block.get_or_allocate(BLOCK_WORDS).get(offset..=offset + key.len())
+            {
+                header.store((key.len() as u64) << VALUE_BITS, Relaxed);
+                words.iter().zip(key).for_each(|(word, &key)| word.store(key, Relaxed));
+                return start as Entry;
+            }
+        }
+    }
+
+    /// The entry's header and its key.
+    #[inline]
+    pub(super) fn get(&self, entry: Entry) -> (&AtomicU64, &[AtomicU64]) {
+        let (header, rest) = self.words_from(entry);
+        (header, &rest[..(header.load(Relaxed) >> VALUE_BITS) as usize])
+    }
+
+    #[inline]
+    pub(super) fn header(&self, entry: Entry) -> &AtomicU64 {
+        self.words_from(entry).0
+    }
+
+    #[inline]
+    fn words_from(&self, entry: Entry) -> (&AtomicU64, &[AtomicU64]) {
+        let block = self.blocks[entry as usize >> BLOCK_BITS].get();
+        block[entry as usize % BLOCK_WORDS..].split_first().expect("an entry has a header")
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, entry: Entry, key: &[u64]) -> bool {
+        let words = self.get(entry).1;
+        words.len() == key.len() && words.iter().zip(key).all(|(a, &b)| a.load(Relaxed) == b)
+    }
+}

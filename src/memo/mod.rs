@@ -1,0 +1,33 @@
+//! The lock-free transposition table. It knows nothing of games.
+
+mod arena;
+mod block;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use arena::Entry;
+pub use table::Table;
+
+/// What the table takes from its platform. `tests/loom.rs` compiles the same three files against
+/// a module of this name that holds loom's atomics and tiny sizes.
+mod platform {
+    pub(super) use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
+
+    pub(super) use crate::machine::prefetch;
+
+    /// An arena block has 2^20 words.
+    pub(super) const BLOCK_BITS: u32 = 20;
+    /// So many blocks hold all that a 32-bit offset can address.
+    pub(super) const BLOCKS: usize = 1 << (32 - BLOCK_BITS);
+    /// The first index has 2^10 slots.
+    pub(super) const FIRST_INDEX_BITS: u32 = 10;
+    /// The last index has a slot for each 32-bit hash.
+    pub(super) const GENERATIONS: usize = 33 - FIRST_INDEX_BITS as usize;
+
+    pub(super) fn zeroed(words: usize) -> Box<[AtomicU64]> {
+        let block = bytemuck::zeroed_slice_box(words);
+        crate::machine::prefer_huge_pages(&block);
+        block
+    }
+}

@@ -1,0 +1,190 @@
+//! An insert-only map from keys of whole words to one atomic value each.
+//!
+//! The index is open-addressed. A slot is 32 bits of hash above a 32-bit [`Entry`]; the hash only
+//! saves comparisons, and a match always compares the whole key. A slot changes once: from empty
+//! to an entry, or from empty to sealed.
+//!
+//! At half full, one thread seals the empty slots and copies the others into the next
+//! *generation*, twice as large. Nobody waits for it. A probe that meets a seal has passed every
+//! slot where its key could ever be in this generation, so it goes on in the next, and no key is
+//! stored twice. If the copying thread stalls, the others fill the index and go on likewise.
+
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+
+use super::arena::{Arena, Entry, Padded, VALUE_BITS};
+use super::block::Block;
+use super::platform::{AtomicU32, AtomicU64, FIRST_INDEX_BITS, GENERATIONS, prefetch};
+
+const EMPTY: u64 = 0;
+const SEALED: u64 = 1 << 32;
+
+/// The transposition table. Every operation is lock-free.
+pub struct Table {
+    arena: Arena,
+    generations: Box<[Block]>,
+    /// Bit g is set once all of generation g is in later generations.
+    drained: AtomicU32,
+    len: Padded<AtomicU64>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        let table = Self {
+            arena: Arena::new(),
+            generations: Block::many(GENERATIONS),
+            drained: AtomicU32::new(0),
+            len: Padded(AtomicU64::new(0)),
+        };
+        table.slots(0);
+        table
+    }
+}
+
+impl Table {
+    /// The number of keys.
+    pub fn count(&self) -> u64 {
+        self.len.0.load(Relaxed)
+    }
+
+    /// The entry of `key`, if it has one.
+    #[inline]
+    pub fn find(&self, key: &[u64]) -> Option<Entry> {
+        self.find_hashed(key, hash(key))
+    }
+
+    /// The entry of `key`, and whether this call made it. A new entry has the value 0.
+    #[inline]
+    pub fn insert(&self, key: &[u64]) -> (Entry, bool) {
+        let hash = hash(key);
+        self.find_hashed(key, hash).map_or_else(|| self.add(key, hash), |entry| (entry, false))
+    }
+
+    /// Starts to load the slot of a key that will soon be looked up.
+    #[inline]
+    pub fn prefetch(&self, key: &[u64]) {
+        let slots = self.generations[self.current()].get();
+        prefetch(&slots[home(hash(key), slots)]);
+    }
+
+    /// Replaces the contents of `key` by the entry's key.
+    pub fn read_key(&self, entry: Entry, key: &mut Vec<u64>) {
+        key.clear();
+        key.extend(self.arena.get(entry).1.iter().map(|word| word.load(Relaxed)));
+    }
+
+    /// The entry's value: the OR of all that was recorded for it.
+    #[inline]
+    pub fn value(&self, entry: Entry) -> u64 {
+        self.arena.header(entry).load(Acquire) & ((1 << VALUE_BITS) - 1)
+    }
+
+    /// Sets `bits` in the entry's value. Bits are never cleared, so racing writers lose nothing.
+    ///
+    /// # Panics
+    /// If `bits` is wider than 56 bits.
+    pub fn record(&self, entry: Entry, bits: u64) {
+        assert!(bits >> VALUE_BITS == 0, "a value fits beside its key's length");
+        self.arena.header(entry).fetch_or(bits, Release);
+    }
+
+    #[inline]
+    fn current(&self) -> usize {
+        self.drained.load(Acquire).trailing_ones() as usize
+    }
+
+    fn slots(&self, generation: usize) -> &[AtomicU64] {
+        self.generations[generation].get_or_allocate(1 << (FIRST_INDEX_BITS as usize + generation))
+    }
+
+    #[inline]
+    fn find_hashed(&self, key: &[u64], hash: u32) -> Option<Entry> {
+        for generation in &self.generations[self.current()..] {
+            for slot in probe(hash, generation.get()) {
+                match slot.load(Acquire) {
+                    EMPTY => return None,
+                    SEALED => break,
+                    word if self.matches(word, key, hash) => return Some(word as Entry),
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn matches(&self, word: u64, key: &[u64], hash: u32) -> bool {
+        (word >> 32) as u32 == hash && self.arena.holds(word as Entry, key)
+    }
+
+    #[inline(never)]
+    fn add(&self, key: &[u64], hash: u32) -> (Entry, bool) {
+        let word = u64::from(hash) << 32 | u64::from(self.arena.push(key));
+        let winner = self.place(self.current(), word, |other| self.matches(other, key, hash));
+        if winner == word {
+            let slots_needed = 2 * (self.len.0.fetch_add(1, Relaxed) + 1);
+            if slots_needed.is_power_of_two() && slots_needed >> FIRST_INDEX_BITS != 0 {
+                self.drain((slots_needed.ilog2() - FIRST_INDEX_BITS) as usize);
+            }
+        }
+        (winner as Entry, winner == word)
+    }
+
+    /// Puts `word` in the first empty slot of its probe, unless a `rival` comes first. Returns
+    /// the one that stands.
+    fn place(&self, mut generation: usize, word: u64, rival: impl Fn(u64) -> bool) -> u64 {
+        loop {
+            for slot in probe((word >> 32) as u32, self.slots(generation)) {
+                match fill(slot, word) {
+                    EMPTY => return word,
+                    SEALED => break,
+                    other if rival(other) => return other,
+                    _ => {}
+                }
+            }
+            generation += 1;
+        }
+    }
+
+    #[cold]
+    fn drain(&self, generation: usize) {
+        self.slots(generation + 1);
+        for slot in self.slots(generation) {
+            let word = fill(slot, SEALED);
+            if word != EMPTY {
+                self.place(generation + 1, word, |_| false);
+            }
+        }
+        self.drained.fetch_or(1 << generation, AcqRel);
+    }
+}
+
+/// Writes `word` if the slot is empty. Returns what the slot held.
+#[inline]
+fn fill(slot: &AtomicU64, word: u64) -> u64 {
+    match slot.load(Acquire) {
+        EMPTY => slot.compare_exchange(EMPTY, word, AcqRel, Acquire).unwrap_or_else(|held| held),
+        held => held,
+    }
+}
+
+/// The high bits choose the slot, so that a generation is copied in order, without its keys.
+#[inline]
+fn home(hash: u32, slots: &[AtomicU64]) -> usize {
+    ((u64::from(hash) * slots.len() as u64) >> 32) as usize
+}
+
+#[inline]
+fn probe(hash: u32, slots: &[AtomicU64]) -> impl Iterator<Item = &AtomicU64> {
+    let home = home(hash, slots);
+    (home..home + slots.len()).map(move |at| &slots[at & (slots.len() - 1)])
+}
+
+#[inline]
+pub(super) fn hash(key: &[u64]) -> u32 {
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+    let folded = key.iter().fold(GOLDEN, |state, &word| {
+        let product = u128::from(state ^ word) * u128::from(GOLDEN);
+        product as u64 ^ (product >> 64) as u64
+    });
+    (folded.wrapping_mul(GOLDEN) >> 32) as u32
+}

@@ -1,0 +1,59 @@
+use std::collections::HashMap;
+use std::sync::Barrier;
+use std::thread;
+
+use super::Table;
+use super::table::hash;
+
+#[test]
+fn keys_with_one_hash_stay_apart() {
+    let mut seen = HashMap::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let (a, b) = std::iter::repeat_with(|| [7, random.u64(..)])
+        .find_map(|key| Some((seen.insert(hash(&key), key)?, key)))
+        .unwrap();
+    let table = Table::default();
+    let (first, _) = table.insert(&a);
+    assert_eq!(table.find(&b), None);
+    let (second, fresh) = table.insert(&b);
+    assert!(fresh && first != second);
+    assert_eq!((table.find(&a), table.find(&b)), (Some(first), Some(second)));
+}
+
+/// Crosses eight generations and an arena block, with every thread racing for every key.
+#[test]
+fn many_threads_agree_on_every_entry_while_the_table_grows() {
+    const THREADS: usize = 32;
+    const KEYS: u64 = 250_000;
+    let key = |n: u64| vec![n / 8; 1 + (n % 8) as usize];
+    let (table, start) = (Table::default(), Barrier::new(THREADS));
+    let work = |thread: usize| {
+        let mut order: Vec<u64> = (0..KEYS).collect();
+        let mut random = fastrand::Rng::with_seed(thread as u64);
+        order.chunks_mut(1 << (thread % 16)).for_each(|chunk| random.shuffle(chunk));
+        let mut entries = vec![(0, false); KEYS as usize];
+        start.wait();
+        for n in order {
+            let (entry, fresh) = table.insert(&key(n));
+            assert_eq!(table.find(&key(n)), Some(entry));
+            table.record(entry, 1 << thread);
+            entries[n as usize] = (entry, fresh);
+        }
+        entries
+    };
+    let views: Vec<_> = thread::scope(|scope| {
+        let threads: Vec<_> = (0..THREADS).map(|t| scope.spawn(move || work(t))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    assert_eq!(table.count(), KEYS);
+    let mut stored = Vec::new();
+    for n in 0..KEYS {
+        let entry = table.find(&key(n)).unwrap();
+        assert!(views.iter().all(|view| view[n as usize].0 == entry));
+        assert_eq!(views.iter().filter(|view| view[n as usize].1).count(), 1);
+        assert_eq!(table.value(entry), (1 << THREADS) - 1);
+        table.read_key(entry, &mut stored);
+        assert_eq!(stored, key(n));
+    }
+    assert_eq!(table.find(&key(KEYS)), None);
+}

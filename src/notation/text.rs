@@ -1,0 +1,95 @@
+//! A stretch of the user's text that remembers its place.
+
+use super::ParseError;
+
+/// The characters of `text`, with typographic forms replaced by their ASCII meaning.
+pub(super) fn characters(text: &str) -> Vec<char> {
+    let plain = |c: char| match c {
+        '₀'..='₉' => char::from(b'0' + (c as u32 - '₀' as u32) as u8),
+        '∗' | '⁎' | '＊' => '*',
+        '·' | '⋅' | '∙' | '•' => '.',
+        '’' => '\'',
+        '−' | '–' | '‐' | '‑' => '-',
+        '\u{200b}' | '\u{feff}' => ' ',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    };
+    text.chars().map(plain).collect()
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    pub(super) chars: &'a [char],
+    /// Of the first character, from 1.
+    column: usize,
+}
+
+impl<'a> Span<'a> {
+    pub(super) fn new(chars: &'a [char]) -> Self {
+        Self { chars, column: 1 }
+    }
+
+    pub(super) fn skip(self, count: usize) -> Self {
+        Self { chars: &self.chars[count..], column: self.column + count }
+    }
+
+    pub(super) fn take(self, count: usize) -> Self {
+        Self { chars: &self.chars[..count], ..self }
+    }
+
+    pub(super) fn trim(self) -> Self {
+        let start = self.chars.iter().take_while(|&&c| c == ' ').count();
+        let rest = self.skip(start);
+        rest.take(rest.chars.iter().rposition(|&c| c != ' ').map_or(0, |last| last + 1))
+    }
+
+    pub(super) fn split_once(self, mark: char) -> Option<(Self, Self)> {
+        let at = self.chars.iter().position(|&c| c == mark)?;
+        Some((self.take(at), self.skip(at + 1)))
+    }
+
+    /// The trimmed stretches between the marks.
+    pub(super) fn split(self, mark: char) -> impl Iterator<Item = Self> + use<'a> {
+        let mut rest = Some(self);
+        std::iter::from_fn(move || {
+            let whole = rest?;
+            let cut = whole.split_once(mark);
+            rest = cut.map(|(_, tail)| tail);
+            Some(cut.map_or(whole, |(head, _)| head).trim())
+        })
+    }
+
+    pub(super) fn strip_suffix(self, mark: char) -> Option<Self> {
+        self.chars.strip_suffix(&[mark]).map(|rest| self.take(rest.len()).trim())
+    }
+
+    pub(super) fn is_digits(self) -> bool {
+        !self.chars.is_empty() && self.chars.iter().all(char::is_ascii_digit)
+    }
+
+    /// The text in backticks, cut short if it is long.
+    pub(super) fn quoted(self) -> String {
+        const SHOWN: usize = 40;
+        let shown = self.chars.iter().take(SHOWN).map(|&c| if c.is_control() { '\u{fffd}' } else { c });
+        format!("`{}{}`", String::from_iter(shown), if self.chars.len() > SHOWN { "…" } else { "" })
+    }
+
+    pub(super) fn error(self, cause: impl Into<String>) -> ParseError {
+        ParseError { column: self.column, cause: cause.into() }
+    }
+
+    /// The whole number that the text spells; `what` names it in an error.
+    pub(super) fn number(self, what: &str) -> Result<u64, ParseError> {
+        let text = self.trim();
+        if text.chars.is_empty() {
+            return Err(text.error(format!("{what} is missing")));
+        }
+        if !text.is_digits() {
+            let found = text.quoted();
+            return Err(text.error(format!("{what} must be a whole number, 0 or more, not {found}")));
+        }
+        String::from_iter(text.chars).parse().map_err(|_| {
+            text.error(format!("{what} {} is too large: the most is {}", text.quoted(), u64::MAX))
+        })
+    }
+}

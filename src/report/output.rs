@@ -1,0 +1,83 @@
+//! Where output goes. A file is replaced whole or not at all.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+pub(crate) enum Destination {
+    Stdout,
+    /// A device or a pipe, which cannot be replaced.
+    Stream(PathBuf),
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Finds out now, before any work, whether `path` can be written. It leaves no trace.
+    pub(crate) fn at(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Stdout);
+        }
+        let folder = || io::Error::new(io::ErrorKind::IsADirectory, "it is a folder");
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => return Err(folder()),
+            Ok(found) if !found.is_file() || path.starts_with("/dev/stdout") => {
+                return Ok(Self::Stream(path.into()));
+            }
+            // A rename would go past the file's own permissions.
+            Ok(_) => drop(File::options().append(true).open(path)?),
+            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => return Err(folder()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
+        }
+        // A link stays, and its target is replaced.
+        let mut target = path.to_owned();
+        while let Ok(next) = fs::read_link(&target) {
+            target = parent(&target).join(next);
+        }
+        draft_beside(&target)?;
+        Ok(Self::File(target))
+    }
+
+    pub(crate) fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        match self {
+            Self::Stdout => {
+                let mut out = io::stdout().lock();
+                fill(&mut out).and_then(|()| out.flush())
+            }
+            Self::Stream(path) => fill(&mut File::options().append(true).open(path)?),
+            Self::File(path) => {
+                let mut draft = draft_beside(path)?;
+                fill(draft.as_file_mut())?;
+                if let Ok(old) = fs::metadata(path) {
+                    draft.as_file().set_permissions(old.permissions())?;
+                }
+                draft.as_file().sync_all()?;
+                draft.persist(path)?;
+                // Makes the rename durable where a folder can be synced; the file is whole anyway.
+                _ = File::open(parent(path)).and_then(|folder| folder.sync_all());
+                Ok(())
+            }
+        }
+    }
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdout => f.write_str("standard output"),
+            Self::Stream(path) | Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Opened by us, so that it has the permissions of any new file and its errors name no draft.
+fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".nimtab-").make_in(parent(path), |draft| File::create_new(draft))
+}

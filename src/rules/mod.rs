@@ -1,0 +1,60 @@
+//! The rules of each game. Nothing here knows of search or threads.
+
+pub(crate) mod nim;
+pub(crate) mod octal;
+mod position;
+pub(crate) mod sprouts;
+
+pub(crate) use position::Component;
+pub use position::Position;
+
+/// The moves of an impartial game. A component is named by a *key* of whole words; components
+/// with equal keys have the same game tree.
+pub trait Ruleset: Sync {
+    /// Buffers that one thread reuses, so that an option costs no allocation.
+    type Scratch: Default;
+
+    /// A size that is smaller for every part of every option.
+    fn rank(&self, component: &[u64]) -> u64;
+
+    /// Calls `visit` with each option, split into components. An option may come more than once.
+    fn options(&self, component: &[u64], scratch: &mut Self::Scratch, visit: impl FnMut(&Sum));
+}
+
+/// The keys of a sum's components, in one reusable buffer.
+#[derive(Clone, Debug, Default)]
+pub struct Sum {
+    /// Each key follows its length.
+    words: Vec<u64>,
+}
+
+impl Sum {
+    pub(crate) fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, key: &[u64]) {
+        self.words.push(key.len() as u64);
+        self.words.extend_from_slice(key);
+    }
+
+    /// Becomes the sum of these heaps, less the empty ones.
+    pub(crate) fn of_heaps(&mut self, heaps: &[u64]) -> &Self {
+        self.clear();
+        heaps.iter().filter(|&&heap| heap > 0).for_each(|&heap| self.push(&[heap]));
+        self
+    }
+
+    /// The key of each component.
+    #[inline]
+    pub fn parts(&self) -> impl Iterator<Item = &[u64]> {
+        let mut rest = self.words.as_slice();
+        std::iter::from_fn(move || {
+            let (&len, tail) = rest.split_first()?;
+            let key;
+            (key, rest) = tail.split_at(len as usize);
+            Some(key)
+        })
+    }
+}

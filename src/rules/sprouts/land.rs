@@ -1,0 +1,95 @@
+//! A land unpacked into regions and boundaries.
+
+use std::ops::Range;
+
+use super::key::{self, DEAD, END_BOUNDARY, END_REGION, FIRST_LETTER, ONE, Symbol, ZEROS};
+
+/// Regions that may share letters. One that was read from a key is reduced and connected.
+#[derive(Clone, Default)]
+pub struct Land {
+    symbols: Vec<Symbol>,
+    boundaries: Vec<Range<usize>>,
+    pub(crate) regions: Vec<Region>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Region {
+    /// Spots with three lives. Each is a boundary, but they are only counted.
+    pub(crate) zeros: u8,
+    /// The numbers of the other boundaries.
+    pub(crate) boundaries: Range<usize>,
+}
+
+impl Land {
+    /// Becomes the land with this key.
+    pub fn unpack(&mut self, key: &[u64]) {
+        self.symbols.clear();
+        self.boundaries.clear();
+        self.regions.clear();
+        let mut zeros = 0;
+        let mut bytes = key::bytes(key).iter().copied();
+        while let Some(byte) = bytes.next() {
+            match byte {
+                DEAD => break,
+                ZEROS => zeros = bytes.next().unwrap_or(0),
+                END_BOUNDARY => self.end_boundary(),
+                END_REGION => self.end_region(std::mem::take(&mut zeros)),
+                symbol => self.push(symbol),
+            }
+        }
+    }
+
+    pub(crate) fn push(&mut self, symbol: Symbol) {
+        self.symbols.push(symbol);
+    }
+
+    pub(crate) fn end_boundary(&mut self) {
+        let start = self.boundaries.last().map_or(0, |last| last.end);
+        self.boundaries.push(start..self.symbols.len());
+    }
+
+    pub(crate) fn end_region(&mut self, zeros: u8) {
+        let start = self.regions.last().map_or(0, |last| last.boundaries.end);
+        self.regions.push(Region { zeros, boundaries: start..self.boundaries.len() });
+    }
+
+    #[inline]
+    pub(crate) fn boundary(&self, number: usize) -> &[Symbol] {
+        &self.symbols[self.boundaries[number].clone()]
+    }
+
+    /// The corners of all the region's boundaries.
+    pub(super) fn corners(&self, region: &Region) -> &[Symbol] {
+        match &self.boundaries[region.boundaries.clone()] {
+            [] => &[],
+            all @ [first, ..] => &self.symbols[first.start..all[all.len() - 1].end],
+        }
+    }
+
+    pub(super) fn lives(&self, region: &Region) -> usize {
+        let corners = self.corners(region);
+        let lives = |(at, &symbol): (usize, &Symbol)| match symbol {
+            ONE => 2,
+            FIRST_LETTER.. => usize::from(!corners[..at].contains(&symbol)),
+            _ => 1,
+        };
+        3 * usize::from(region.zeros) + corners.iter().enumerate().map(lives).sum::<usize>()
+    }
+
+    /// Whether two boundaries of a region differ only in the names of letters that are their own.
+    /// Swapping such twins changes nothing.
+    pub(super) fn are_twins(&self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.boundary(a), self.boundary(b));
+        let ends = |walk: &[Symbol], letter| {
+            (walk.iter().position(|&s| s == letter), walk.iter().rposition(|&s| s == letter))
+        };
+        a.len() == b.len()
+            && a.iter().zip(b).all(|(&x, &y)| {
+                if x.min(y) < FIRST_LETTER {
+                    return x == y;
+                }
+                let (first, last) = ends(a, x);
+                first != last && (first, last) == ends(b, y)
+            })
+    }
+}

@@ -1,0 +1,164 @@
+//! Literal game trees, each stored once, with their nim-values and class.
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Monitor;
+use super::graph::Graph;
+use crate::memo::{Entry, Table};
+use crate::value::{Class, Mex, NimValues};
+
+/// Two games have one id exactly when they have the same tree. Ids follow the order of arrival,
+/// so no output may depend on them.
+pub(super) type Tree = u32;
+
+/// The tree without options.
+pub(super) const ENDED: Tree = 0;
+
+struct Node {
+    /// Sorted, without repeats.
+    options: Arc<[Tree]>,
+    grundy: u32,
+    misere_grundy: u32,
+    class: Class,
+}
+
+pub(super) struct Forest {
+    ids: DashMap<Arc<[Tree]>, Tree, FxBuildHasher>,
+    nodes: boxcar::Vec<Node>,
+    /// The sum of each pair of trees that has been added.
+    sums: Table,
+}
+
+/// One thread's stacks for adding trees; a sum can be deeper than a call stack.
+#[derive(Default)]
+pub(super) struct Stacks {
+    /// Pairs being added, each with the place in `options` where its own begin.
+    pairs: Vec<([Tree; 2], usize)>,
+    options: Vec<Tree>,
+}
+
+fn pair_key([a, b]: [Tree; 2]) -> [u64; 1] {
+    [u64::from(a.min(b)) << 32 | u64::from(a.max(b))]
+}
+
+impl Forest {
+    pub(super) fn new() -> Self {
+        let forest = Self { ids: DashMap::default(), nodes: boxcar::Vec::new(), sums: Table::default() };
+        forest.intern(&mut Vec::new(), 0);
+        forest
+    }
+
+    /// Makes the value of each component of `graph` its tree.
+    pub(super) fn grow(&self, graph: &Graph, monitor: &Monitor) {
+        let tree = |entry: &Entry| graph.table.value(*entry) as Tree;
+        graph.evaluate(monitor, |options, stacks: &mut Stacks| {
+            stacks.options.extend(options.singles.iter().map(tree));
+            for parts in options.sums() {
+                let sum = parts.iter().fold(ENDED, |sum, part| self.sum([sum, tree(part)], stacks));
+                stacks.options.push(sum);
+            }
+            self.intern(&mut stacks.options, 0).into()
+        });
+    }
+
+    pub(super) fn values(&self, tree: Tree) -> (NimValues, Class) {
+        let node = self.node(tree);
+        (NimValues { grundy: node.grundy.into(), misere_grundy: node.misere_grundy.into() }, node.class)
+    }
+
+    /// The class of every tree.
+    pub(super) fn classes(&self) -> impl Iterator<Item = Class> {
+        self.nodes.iter().map(|(_, node)| node.class)
+    }
+
+    /// The tree whose options are a′ + b and a + b′. Threads that race for a sum get one result.
+    pub(super) fn sum(&self, pair: [Tree; 2], stacks: &mut Stacks) -> Tree {
+        if let Some(known) = self.known_sum(pair) {
+            return known;
+        }
+        let Stacks { pairs, options } = stacks;
+        pairs.push((pair, options.len()));
+        'pairs: while let Some(&([a, b], start)) = pairs.last() {
+            let left = self.node(a).options.iter().map(|&option| [option, b]);
+            let right = self.node(b).options.iter().map(|&option| [a, option]);
+            for option in left.chain(right).skip(options.len() - start) {
+                let Some(known) = self.known_sum(option) else {
+                    pairs.push((option, options.len()));
+                    continue 'pairs;
+                };
+                options.push(known);
+            }
+            let sum = self.intern(options, start);
+            self.sums.record(self.sums.insert(&pair_key([a, b])).0, sum.into());
+            options.push(sum);
+            pairs.pop();
+        }
+        options.pop().expect("the outermost pair left its sum")
+    }
+
+    #[inline]
+    fn known_sum(&self, pair: [Tree; 2]) -> Option<Tree> {
+        if let [ENDED, other] | [other, ENDED] = pair {
+            return Some(other);
+        }
+        // An entry that is not recorded yet reads as `ENDED`, which this sum cannot be.
+        let sum = self.sums.value(self.sums.find(&pair_key(pair))?) as Tree;
+        (sum != ENDED).then_some(sum)
+    }
+
+    fn node(&self, tree: Tree) -> &Node {
+        &self.nodes[tree as usize]
+    }
+
+    /// Takes the options from `start` on off the stack, and returns the tree that has them.
+    fn intern(&self, stack: &mut Vec<Tree>, start: usize) -> Tree {
+        stack[start..].sort_unstable();
+        let mut end = stack.len().min(start + 1);
+        for at in end..stack.len() {
+            stack[end] = stack[at];
+            end += usize::from(stack[end] != stack[end - 1]);
+        }
+        let options = &stack[start..end];
+        let known = self.ids.get(options).map(|id| *id);
+        let tree = known.unwrap_or_else(|| {
+            let node = self.classify(options.into());
+            let id = self.ids.entry(Arc::clone(&node.options));
+            *id.or_insert_with(|| Tree::try_from(self.nodes.push(node)).expect("under 2^32 trees"))
+        });
+        stack.truncate(start);
+        tree
+    }
+
+    fn classify(&self, options: Arc<[Tree]>) -> Node {
+        let mut mexes: [Mex; 4] = Default::default();
+        for option in options.iter().map(|&option| self.node(option)) {
+            mexes[0].insert(option.grundy.into());
+            mexes[1].insert(option.misere_grundy.into());
+            if option.class != Class::Wild {
+                mexes[2].insert(option.grundy.into());
+                mexes[3].insert(option.misere_grundy.into());
+            }
+        }
+        let [grundy, misere_mex, tame_mex, tame_misere_mex] = mexes.map(Mex::finish);
+        let misere_grundy = if options.is_empty() { 1 } else { misere_mex };
+        let mut class = NimValues { grundy, misere_grundy }.class_if_tame();
+        let (grundy, misere_grundy) = (grundy as u32, misere_grundy as u32);
+
+        // Conditions 1 and 2 of tameness say that the tame options alone give both mexes.
+        let wild_options_matter = (tame_mex, tame_misere_mex) != (grundy.into(), misere_mex);
+        // Conditions 3 and 4: from a wild option, tame replies restore each value.
+        let reversible = |wild: &Node| {
+            let replies = || wild.options.iter().map(|&r| self.node(r)).filter(|r| r.class != Class::Wild);
+            replies().any(|reply| reply.grundy == grundy)
+                && replies().any(|reply| reply.misere_grundy == misere_grundy)
+        };
+        let mut wild = options.iter().map(|&o| self.node(o)).filter(|o| o.class == Class::Wild);
+        if class != Class::Wild && (wild_options_matter || !wild.all(reversible)) {
+            class = Class::Wild;
+        }
+        Node { options, grundy, misere_grundy, class }
+    }
+}

@@ -1,0 +1,167 @@
+//! Every component that arises from some roots, with its options, in layers of equal rank.
+//!
+//! A move lowers the rank. So layers are expanded from the top and evaluated from the bottom, and
+//! within a layer no thread needs another's result.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::Monitor;
+use crate::memo::{Entry, Table};
+use crate::rules::{Ruleset, Sum};
+
+/// Closes a sum in a list of entries.
+const END: Entry = 0;
+
+pub(super) struct Graph {
+    pub(super) table: Table,
+    /// Highest rank first.
+    layers: Vec<Vec<Batch>>,
+}
+
+/// The options of some components. For each: its entry, the lengths of the two lists of
+/// [`Options`], and those lists.
+struct Batch(Box<[Entry]>);
+
+/// The options of one component.
+#[derive(Clone, Copy)]
+pub(super) struct Options<'a> {
+    /// The options that have one part.
+    pub(super) singles: &'a [Entry],
+    sums: &'a [Entry],
+}
+
+impl<'a> Options<'a> {
+    /// The parts of each option that has none or several.
+    pub(super) fn sums(self) -> impl Iterator<Item = &'a [Entry]> {
+        self.sums.split_inclusive(|&entry| entry == END).map(|sum| &sum[..sum.len() - 1])
+    }
+}
+
+impl Batch {
+    fn components(&self) -> impl Iterator<Item = (Entry, Options<'_>)> {
+        let mut rest = &self.0[..];
+        std::iter::from_fn(move || {
+            let (&[entry, singles, sums], lists) = rest.split_first_chunk()?;
+            let (singles, tail) = lists.split_at(singles as usize);
+            let (sums, tail) = tail.split_at(sums as usize);
+            rest = tail;
+            Some((entry, Options { singles, sums }))
+        })
+    }
+}
+
+/// One thread's buffers for expanding components.
+#[derive(Default)]
+struct Expander<S> {
+    scratch: S,
+    key: Vec<u64>,
+    /// The parts of all options of one component, and how many each option has.
+    parts: Sum,
+    counts: Vec<usize>,
+    singles: Vec<Entry>,
+    sums: Vec<Entry>,
+    batch: Vec<Entry>,
+}
+
+impl<S> Expander<S> {
+    /// The batch of these components, and the new components that it met, with their ranks.
+    fn expand<R: Ruleset<Scratch = S>>(
+        &mut self,
+        rules: &R,
+        table: &Table,
+        components: &[Entry],
+    ) -> (Batch, Vec<(u64, Entry)>) {
+        let mut found = Vec::new();
+        self.batch.clear();
+        for &component in components {
+            table.read_key(component, &mut self.key);
+            self.parts.clear();
+            // The slots load while the other options are being made.
+            rules.options(&self.key, &mut self.scratch, |option| {
+                let parts = option.parts().inspect(|part| table.prefetch(part));
+                self.counts.push(parts.map(|part| self.parts.push(part)).count());
+            });
+            let mut entries = self.parts.parts().map(|part| {
+                let (entry, new) = table.insert(part);
+                if new {
+                    found.push((rules.rank(part), entry));
+                }
+                entry
+            });
+            for count in self.counts.drain(..) {
+                if count == 1 {
+                    self.singles.extend(entries.next());
+                } else {
+                    self.sums.extend(entries.by_ref().take(count).chain([END]));
+                }
+            }
+            self.singles.sort_unstable();
+            self.singles.dedup();
+            self.batch.extend([component, self.singles.len() as u32, self.sums.len() as u32]);
+            self.batch.append(&mut self.singles);
+            self.batch.append(&mut self.sums);
+        }
+        (Batch(self.batch.as_slice().into()), found)
+    }
+}
+
+impl Graph {
+    pub(super) fn explore<R: Ruleset>(rules: &R, roots: &Sum, monitor: &Monitor) -> Self {
+        monitor.begin("listing", "components", None);
+        let table = Table::default();
+        let mut waiting = BTreeMap::<u64, Vec<Entry>>::new();
+        for root in roots.parts() {
+            if let (entry, true) = table.insert(root) {
+                waiting.entry(rules.rank(root)).or_default().push(entry);
+            }
+        }
+        let mut layers = Vec::new();
+        while let Some((_, layer)) = waiting.pop_last() {
+            let batch_size = (layer.len() / (16 * rayon::current_num_threads())).clamp(1, 128);
+            let (batches, found): (Vec<_>, Vec<_>) = layer
+                .par_chunks(batch_size)
+                .with_max_len(4)
+                .map_init(Expander::default, |expander, components| {
+                    let expanded = expander.expand(rules, &table, components);
+                    monitor.advance(components.len() as u64);
+                    expanded
+                })
+                .unzip();
+            for (rank, entry) in found.into_iter().flatten() {
+                waiting.entry(rank).or_default().push(entry);
+            }
+            layers.push(batches);
+        }
+        Self { table, layers }
+    }
+
+    /// Records for each component the value that `rule` makes of its options, whose values are
+    /// in the table by then. `rule` gets a buffer of its thread's own.
+    pub(super) fn evaluate<B: Default>(
+        &self,
+        monitor: &Monitor,
+        rule: impl Fn(Options, &mut B) -> u64 + Sync,
+    ) {
+        monitor.begin("solving", "components", Some(self.table.count()));
+        for layer in self.layers.iter().rev() {
+            layer.par_iter().with_max_len(4).for_each_init(B::default, |buffer, batch| {
+                let solved = batch
+                    .components()
+                    .map(|(entry, options)| self.table.record(entry, rule(options, buffer)));
+                monitor.advance(solved.count() as u64);
+            });
+        }
+    }
+
+    /// The value of a component that arose from the roots.
+    pub(super) fn value_of(&self, key: &[u64]) -> u64 {
+        self.table.value(self.table.find(key).expect("the component is in the graph"))
+    }
+
+    pub(super) fn entries(&self) -> impl ParallelIterator<Item = Entry> {
+        let batches = self.layers.par_iter().flatten();
+        batches.flat_map_iter(|batch| batch.components().map(|(entry, _)| entry))
+    }
+}

@@ -1,0 +1,11 @@
+//! The engines. They know nothing of files or terminals, and run on the caller's rayon pool.
+
+pub(crate) mod census;
+mod forest;
+mod graph;
+pub(crate) mod literal;
+mod monitor;
+pub(crate) mod normal;
+pub(crate) mod sequence;
+
+pub(crate) use monitor::{Monitor, Progress};
