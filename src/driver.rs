@@ -57,7 +57,8 @@ impl Solver {
     /// If that is not from 1 to 1,024, or the threads cannot be started.
     pub fn with_threads(threads: usize) -> Result<Self, Error> {
         if !(1..=MAX_THREADS).contains(&threads) {
-            let cause = format!("the number of threads must be from 1 to {MAX_THREADS}, not {threads}");
+            let cause =
+                format!("the number of threads must be from 1 to {MAX_THREADS}, not {threads}");
             return Err(Error::Limit(cause));
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
@@ -131,7 +132,9 @@ pub(crate) fn census_spots(spots: u64) -> Result<u8, Error> {
     const MAX_CENSUS: u64 = 8;
     const _: () = assert!(MAX_CENSUS <= MAX_SPOTS);
     if spots > MAX_CENSUS {
-        return Err(Error::Limit(format!("a census may start from at most {MAX_CENSUS} spots, not {spots}")));
+        return Err(Error::Limit(format!(
+            "a census may start from at most {MAX_CENSUS} spots, not {spots}"
+        )));
     }
     Ok(spots as u8)
 }

@@ -13,7 +13,9 @@ pub(crate) fn prefer_huge_pages<T>(memory: &[T]) {
         let length = size_of_val(memory).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
         if length > 0 {
             // SAFETY: the range lies within `memory`, and this advice never changes its contents.
-            unsafe { libc::madvise(start.add(skip).cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
+            unsafe {
+                libc::madvise(start.add(skip).cast_mut().cast(), length, libc::MADV_HUGEPAGE)
+            };
         }
     }
 }

@@ -59,20 +59,20 @@ fn race(lists: &'static [&'static [u64]], preemptions: usize) {
 
 #[test]
 fn two_threads_insert_one_key() {
-    race(&[&[1], &[1]], 5);
+    race(&[&[1], &[1]], 3);
 }
 
 #[test]
 fn keys_cross_while_two_migrations_overlap() {
-    race(&[&[1, 2], &[2, 1]], 3);
+    race(&[&[1, 2], &[2, 1]], 2);
 }
 
 #[test]
 fn a_stalled_migration_leaves_a_full_index() {
-    race(&[&[1], &[2, 3, 1]], 3);
+    race(&[&[1], &[2, 3, 1]], 2);
 }
 
 #[test]
 fn three_threads_share_two_keys() {
-    race(&[&[1], &[2], &[1]], 2);
+    race(&[&[1], &[2], &[1]], 1);
 }

@@ -31,7 +31,8 @@ pub(super) struct Census {
 
 impl Census {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        const COLUMNS: &[Column] = &[Column::Grundy, Column::MisereGrundy, Column::NimValues, Column::Class];
+        const COLUMNS: &[Column] =
+            &[Column::Grundy, Column::MisereGrundy, Column::NimValues, Column::Class];
         census_spots(self.spots)?;
         let to = self.output.destination()?;
         if self.summary {
@@ -41,7 +42,10 @@ impl Census {
         let (leading, columns) = self.columns.chosen().map_or((2, COLUMNS), |chosen| (1, chosen));
         session.write(&to, &["position", "lives"][..leading], columns, |table| {
             lands.iter().try_for_each(|land| {
-                table.row(&[Cell::Text(&land.string), Cell::Number(land.lives)][..leading], &land.values)
+                table.row(
+                    &[Cell::Text(&land.string), Cell::Number(land.lives)][..leading],
+                    &land.values,
+                )
             })
         })
     }
@@ -51,7 +55,14 @@ pub(super) fn write_summary(session: &Session, to: &Destination, max: u64) -> Re
     let mut rows = Vec::new();
     for spots in 1..=max {
         let counts = session.solver.census_summary(spots)?;
-        rows.push([spots, counts.components, counts.game_trees, counts.firm, counts.fickle, counts.wild]);
+        rows.push([
+            spots,
+            counts.components,
+            counts.game_trees,
+            counts.firm,
+            counts.fickle,
+            counts.wild,
+        ]);
     }
     let header = ["spots", "components", "game_trees", "firm", "fickle", "wild"];
     session.write(to, &header, &[], |table| {

@@ -20,11 +20,15 @@ use session::Session;
 
 /// Exact tables of nim-values and firm/fickle classes for impartial games.
 #[derive(Parser)]
-#[command(name = "nimtab", version, after_help = "\
+#[command(
+    name = "nimtab",
+    version,
+    after_help = "\
 Examples:
   nimtab tables
   nimtab strips --max 12 --misere
-  nimtab solve '*2+S2+T5' --columns nim_values,class")]
+  nimtab solve '*2+S2+T5' --columns nim_values,class"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -33,7 +33,11 @@ pub(super) struct ColumnOptions {
 impl ColumnOptions {
     /// The columns that the user chose, if any.
     pub(super) fn chosen(&self) -> Option<&[Column]> {
-        if self.misere { Some(&Column::MISERE) } else { Some(&self.columns[..]).filter(|c| !c.is_empty()) }
+        if self.misere {
+            Some(&Column::MISERE)
+        } else {
+            Some(&self.columns[..]).filter(|c| !c.is_empty())
+        }
     }
 
     pub(super) fn get(&self) -> &[Column] {

@@ -54,7 +54,10 @@ impl Session {
     ) -> Result<(), Failure> {
         let values = self.solver.solve(positions, columns)?;
         self.write(to, &["position"], columns, |table| {
-            names.iter().zip(&values).try_for_each(|(name, values)| table.row(&[Cell::Text(name)], values))
+            names
+                .iter()
+                .zip(&values)
+                .try_for_each(|(name, values)| table.row(&[Cell::Text(name)], values))
         })
     }
 }
@@ -67,8 +70,11 @@ impl OutputOptions {
     pub(super) fn destination(&self) -> Result<Destination, Failure> {
         let Some(path) = &self.out else { return Ok(Destination::Stdout) };
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if self.format.is_none() && ["tsv", "md", "tex", "json"].iter().any(|&other| extension == other) {
-            let cause = "its extension names a format other than CSV; add --format csv to write CSV";
+        if self.format.is_none()
+            && ["tsv", "md", "tex", "json"].iter().any(|&other| extension == other)
+        {
+            let cause =
+                "its extension names a format other than CSV; add --format csv to write CSV";
             return Err(Failure::Input(format!("--out {}: {cause}", path.display())));
         }
         destination(path)

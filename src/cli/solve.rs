@@ -40,7 +40,11 @@ impl Solve {
         let mut rows = Rows::default();
         for (number, text) in (1..).zip(&self.positions) {
             let position = text.parse().map_err(|error: crate::ParseError| {
-                Failure::parse(format_args!("position {number}, column {}", error.column()), text, &error)
+                Failure::parse(
+                    format_args!("position {number}, column {}", error.column()),
+                    text,
+                    &error,
+                )
             })?;
             rows.extend([(text.trim().to_owned(), position)]);
         }
@@ -64,12 +68,17 @@ fn read(path: &Path, rows: &mut Rows) -> Result<(), Failure> {
     };
     let bytes = bytes.map_err(|error| Failure::reading(&name, &error))?;
     let place = |line, column| format!("{name}, line {line}, column {column}");
-    let fields = input::positions(&bytes, |text| text.parse::<Position>().is_ok()).map_err(|fault| {
-        Failure::Input(format!("{}: {}", place(fault.line, fault.column), fault.cause))
-    })?;
+    let fields =
+        input::positions(&bytes, |text| text.parse::<Position>().is_ok()).map_err(|fault| {
+            Failure::Input(format!("{}: {}", place(fault.line, fault.column), fault.cause))
+        })?;
     for field in fields {
         let position = field.text.parse().map_err(|error: crate::ParseError| {
-            Failure::parse(place(field.line, field.column + error.column() - 1), &field.text, &error)
+            Failure::parse(
+                place(field.line, field.column + error.column() - 1),
+                &field.text,
+                &error,
+            )
         })?;
         rows.extend([(field.text, position)]);
     }

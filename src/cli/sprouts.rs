@@ -48,14 +48,19 @@ impl Sprouts {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         let (min, max) = self.bounds.range()?.into_inner();
         if max > MAX_SPOTS {
-            return Err(Failure::Input(format!("--max {max}: a land may have at most {MAX_SPOTS} spots")));
+            return Err(Failure::Input(format!(
+                "--max {max}: a land may have at most {MAX_SPOTS} spots"
+            )));
         }
         let members = members(&self.family, min as u8..=max as u8);
         session.write_positions(&self.output.destination()?, &members, self.columns.get())
     }
 }
 
-pub(super) fn members(families: &[Family], spots: RangeInclusive<u8>) -> (Vec<String>, Vec<Position>) {
+pub(super) fn members(
+    families: &[Family],
+    spots: RangeInclusive<u8>,
+) -> (Vec<String>, Vec<Position>) {
     let names = families.iter().flat_map(|family| spots.clone().flat_map(|n| family.members(n)));
     names.map(|name| (name.to_string(), name.position())).unzip()
 }

@@ -24,13 +24,24 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        std::fs::create_dir_all(&self.out).map_err(|error| Failure::writing(self.out.display(), &error))?;
+        std::fs::create_dir_all(&self.out)
+            .map_err(|error| Failure::writing(self.out.display(), &error))?;
         let file = |name: &str| destination(&self.out.join(name));
         let (normal, misere) = (&Column::NORMAL, &Column::MISERE);
         heaps::write(session, &file("strips.csv")?, Octal::KAYLES, 0..=1000, normal)?;
-        heaps::write(session, &file("strips-mandatory-burn.csv")?, Octal::DAWSONS_KAYLES, 0..=1000, normal)?;
+        heaps::write(
+            session,
+            &file("strips-mandatory-burn.csv")?,
+            Octal::DAWSONS_KAYLES,
+            0..=1000,
+            normal,
+        )?;
         heaps::write(session, &file("strips-misere.csv")?, Octal::KAYLES, 0..=50, misere)?;
-        session.write_positions(&file("sprouts.csv")?, &sprouts::members(&Family::ALL, 1..=6), misere)?;
+        session.write_positions(
+            &file("sprouts.csv")?,
+            &sprouts::members(&Family::ALL, 1..=6),
+            misere,
+        )?;
         census::write_summary(session, &file("sprouts-census.csv")?, 6)
     }
 }

@@ -26,7 +26,9 @@ pub(super) fn game(text: Span) -> Result<Octal, ParseError> {
         Some(_) => named(text).ok_or_else(|| {
             let names = GAME_NAMES.map(|(name, _)| name).join(", ");
             let found = text.quoted();
-            text.error(format!("unknown game {found}: give an octal code such as 0.77, or one of {names}"))
+            text.error(format!(
+                "unknown game {found}: give an octal code such as 0.77, or one of {names}"
+            ))
         }),
     }
 }
@@ -48,7 +50,9 @@ fn code(text: Span) -> Result<Octal, ParseError> {
     for (place, &digit) in fraction.chars.iter().enumerate() {
         let here = fraction.skip(place).take(1);
         match digit.to_digit(8) {
-            None => return Err(here.error(format!("{} is not an octal digit (0 to 7)", here.quoted()))),
+            None => {
+                return Err(here.error(format!("{} is not an octal digit (0 to 7)", here.quoted())));
+            }
             Some(digit) if place < Octal::MAX_DIGITS => digits.push(digit as u8),
             Some(0) => {}
             Some(_) => {

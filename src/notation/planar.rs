@@ -46,7 +46,9 @@ impl Mirrors {
 pub(super) fn check(land: &Land) -> Result<(), &'static str> {
     let boundaries = land.regions.last().map_or(0, |last| last.boundaries.end);
     let mut corners: Vec<_> = (0..boundaries)
-        .flat_map(|b| land.boundary(b).iter().enumerate().map(move |(at, &symbol)| (symbol, (b, at))))
+        .flat_map(|b| {
+            land.boundary(b).iter().enumerate().map(move |(at, &symbol)| (symbol, (b, at)))
+        })
         .filter(|&(symbol, _)| symbol >= FIRST_LETTER)
         .collect();
     corners.sort_unstable();
@@ -58,7 +60,12 @@ pub(super) fn check(land: &Land) -> Result<(), &'static str> {
 
     for region in &land.regions {
         let first = region.boundaries.start;
-        if region.boundaries.clone().skip(1).any(|other| clusters.tie(first, other, false).is_some()) {
+        if region
+            .boundaries
+            .clone()
+            .skip(1)
+            .any(|other| clusters.tie(first, other, false).is_some())
+        {
             return Err("its letters connect two boundaries of one region");
         }
     }
@@ -99,7 +106,8 @@ fn uncross(ends: [Corner; 4], exits: &[Vec<Option<usize>>], mirrors: &mut Mirror
     let clockwise = |a: usize, b: usize, c: usize| (a < b) ^ (b < c) ^ (c < a);
     let mut forks = Vec::new();
     for (vertex, exits) in exits.iter().enumerate() {
-        let exit = |(boundary, at): Corner| if boundary == vertex { Some(at) } else { exits[boundary] };
+        let exit =
+            |(boundary, at): Corner| if boundary == vertex { Some(at) } else { exits[boundary] };
         let [Some(a), Some(b), Some(c), Some(d)] = ends.map(exit) else { continue };
         if a == b || c == d {
             continue;

@@ -92,7 +92,8 @@ fn likelier_error(term: Span) -> Option<ParseError> {
         matches!(whole.chars, [] | ['0' | '4']) && fraction.is_digits()
     });
     if looks_like_code || game::named(term).is_some() {
-        let no_size = || term.error(format!("{found} is a game: add the size of the heap, as in `0.77:5`"));
+        let no_size =
+            || term.error(format!("{found} is a game: add the size of the heap, as in `0.77:5`"));
         return Some(game::game(term).err().unwrap_or_else(no_size));
     }
     let word = term.chars.iter().all(|&c| c.is_alphanumeric() || c == '-' || c == '_');

@@ -47,8 +47,12 @@ pub(super) fn parse(text: Span) -> Result<Vec<Land>, ParseError> {
     let closed = |text: Span<'_>, mark| text.strip_suffix(mark).map(|open| open.chars.len());
     let glop_land = |text: Span| {
         let end = text.skip(text.chars.len());
-        let open = closed(text, '}').ok_or_else(|| end.error("`}` is missing: it ends a region"))?;
-        land(text, text.take(open).split('}').map(|region| region.strip_suffix('.').unwrap_or(region)))
+        let open =
+            closed(text, '}').ok_or_else(|| end.error("`}` is missing: it ends a region"))?;
+        land(
+            text,
+            text.take(open).split('}').map(|region| region.strip_suffix('.').unwrap_or(region)),
+        )
     };
     text.strip_suffix(']').unwrap_or(text).split(']').map(glop_land).collect()
 }
@@ -114,7 +118,9 @@ impl<'a> Reader<'a> {
         let mut crossing = None;
         while let Some(&c) = rest.chars.first() {
             let mut place = rest.take(1);
-            let symbol = if let Some(symbol) = [('1', ONE), ('2', TWO)].iter().find(|spot| spot.0 == c) {
+            let symbol = if let Some(symbol) =
+                [('1', ONE), ('2', TWO)].iter().find(|spot| spot.0 == c)
+            {
                 self.count_spots(1, place)?;
                 symbol.1
             } else {
@@ -140,7 +146,9 @@ impl<'a> Reader<'a> {
         }
         if let Some((outer, inner)) = crossing {
             let (a, b) = (outer.quoted(), inner.quoted());
-            return Err(outer.error(format!("the letters {a} and {b} cross, which no drawing allows")));
+            return Err(
+                outer.error(format!("the letters {a} and {b} cross, which no drawing allows"))
+            );
         }
         self.land.end_boundary();
         self.boundaries += 1;
@@ -151,7 +159,8 @@ impl<'a> Reader<'a> {
     fn letter(&mut self, shared: bool, number: u64, place: Span<'a>) -> Result<usize, ParseError> {
         let (boundary, region) = (self.boundaries, self.land.regions.len());
         let known = self.letters.iter().position(|letter| {
-            (letter.shared, letter.number) == (shared, number) && (shared || letter.boundary == boundary)
+            (letter.shared, letter.number) == (shared, number)
+                && (shared || letter.boundary == boundary)
         });
         let Some(index) = known else {
             self.count_spots(1, place)?;
@@ -181,11 +190,17 @@ fn letter(text: Span) -> Result<(bool, u64, usize), ParseError> {
         if text.chars.starts_with(&[alphabet.overflow, '(']) {
             let unclosed = || text.skip(1).error("this `(` is not closed");
             let (digits, _) = text.skip(2).split_once(')').ok_or_else(unclosed)?;
-            return Ok((shared, digits.number("the number of the letter")?, digits.chars.len() + 3));
+            return Ok((
+                shared,
+                digits.number("the number of the letter")?,
+                digits.chars.len() + 3,
+            ));
         }
     }
     Err(text.error(match c {
-        '0' => "`0` is a spot with no line, so it is a boundary by itself: set it off with `.`".into(),
+        '0' => {
+            "`0` is a spot with no line, so it is a boundary by itself: set it off with `.`".into()
+        }
         ' ' => "a space cannot stand inside a boundary; join components with `+`".into(),
         _ => format!("{} is not a Sprouts symbol", text.take(1).quoted()),
     }))
@@ -209,7 +224,9 @@ pub(crate) fn land_string(key: &[u64]) -> String {
                 match symbol {
                     ONE => text.push('1'),
                     TWO => text.push('2'),
-                    _ if boundary.iter().position(|&s| s == symbol) == boundary.iter().rposition(|&s| s == symbol) => {
+                    _ if boundary.iter().position(|&s| s == symbol)
+                        == boundary.iter().rposition(|&s| s == symbol) =>
+                    {
                         write_letter(symbol, &mut shared, &SHARED, &mut text);
                     }
                     _ => write_letter(symbol, &mut own, &OWN, &mut text),

@@ -70,7 +70,8 @@ impl<'a> Span<'a> {
     /// The text in backticks, cut short if it is long.
     pub(super) fn quoted(self) -> String {
         const SHOWN: usize = 40;
-        let shown = self.chars.iter().take(SHOWN).map(|&c| if c.is_control() { '\u{fffd}' } else { c });
+        let shown =
+            self.chars.iter().take(SHOWN).map(|&c| if c.is_control() { '\u{fffd}' } else { c });
         format!("`{}{}`", String::from_iter(shown), if self.chars.len() > SHOWN { "…" } else { "" })
     }
 
@@ -86,7 +87,9 @@ impl<'a> Span<'a> {
         }
         if !text.is_digits() {
             let found = text.quoted();
-            return Err(text.error(format!("{what} must be a whole number, 0 or more, not {found}")));
+            return Err(
+                text.error(format!("{what} must be a whole number, 0 or more, not {found}"))
+            );
         }
         String::from_iter(text.chars).parse().map_err(|_| {
             text.error(format!("{what} {} is too large: the most is {}", text.quoted(), u64::MAX))

@@ -21,7 +21,8 @@ pub(crate) struct Fault {
 fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (units, odd) = bytes.as_chunks();
-        let units: Vec<_> = units.iter().map(|&pair| unit(pair)).chain(odd.iter().map(|_| 0xfffd)).collect();
+        let units: Vec<_> =
+            units.iter().map(|&pair| unit(pair)).chain(odd.iter().map(|_| 0xfffd)).collect();
         String::from_utf16_lossy(&units)
     };
     let text = match bytes {
@@ -29,7 +30,10 @@ fn decode(bytes: &[u8]) -> String {
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
         _ => String::from_utf8_lossy(bytes).into_owned(),
     };
-    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
+    text.trim_start_matches('\u{feff}')
+        .trim_end_matches('\u{1a}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 fn is_blank(c: char) -> bool {
@@ -38,7 +42,11 @@ fn is_blank(c: char) -> bool {
 
 /// The rows of `text`, whose first line has the number `line`. The `csv` crate cannot serve: it
 /// gives no cell's column, and lets an unclosed quote swallow the rest of the file.
-fn rows(text: &str, delimiter: char, mut line: usize) -> impl Iterator<Item = Result<Vec<Field>, Fault>> {
+fn rows(
+    text: &str,
+    delimiter: char,
+    mut line: usize,
+) -> impl Iterator<Item = Result<Vec<Field>, Fault>> {
     let mut chars = text.chars().peekable();
     std::iter::from_fn(move || {
         chars.peek()?;
@@ -55,15 +63,16 @@ fn rows(text: &str, delimiter: char, mut line: usize) -> impl Iterator<Item = Re
                 }
                 Some('"') if quoted => match chars.next_if_eq(&'"') {
                     Some(quote) => {
-cell.text.push(quote);
-column += 1;
-}
+                        cell.text.push(quote);
+                        column += 1;
+                    }
                     None => quoted = false,
                 },
                 Some(c) if quoted => cell.text.push(c),
                 None | Some('\n') => {}
                 Some(_) if comment => {}
-                Some('#') if row.is_empty() && cell.text.is_empty() => comment = true,
+                // A column may be headed `#`.
+                Some('#') if row.is_empty() && chars.peek() != Some(&delimiter) => comment = true,
                 Some(c) if c == delimiter => {
                     let next = Field { text: String::new(), line, column: column + 1 };
                     row.push(std::mem::replace(&mut cell, next));
@@ -104,7 +113,10 @@ fn header(line: &str) -> Option<(char, usize)> {
 
 /// The positions in a file, unparsed. A title may stand above a header, but a line there that
 /// `is_position` is refused rather than dropped.
-pub(crate) fn positions(bytes: &[u8], is_position: impl Fn(&str) -> bool) -> Result<Vec<Field>, Fault> {
+pub(crate) fn positions(
+    bytes: &[u8],
+    is_position: impl Fn(&str) -> bool,
+) -> Result<Vec<Field>, Fault> {
     const TITLE_LINES: usize = 100;
     let text = decode(bytes);
     let mut start = 0;

@@ -28,7 +28,9 @@ impl Destination {
             }
             // A rename would go past the file's own permissions.
             Ok(_) => drop(File::options().append(true).open(path)?),
-            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => return Err(folder()),
+            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(folder());
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }
@@ -41,7 +43,10 @@ impl Destination {
         Ok(Self::File(target))
     }
 
-    pub(crate) fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn write(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         match self {
             Self::Stdout => {
                 let mut out = io::stdout().lock();
@@ -79,5 +84,7 @@ fn parent(path: &Path) -> &Path {
 
 /// Opened by us, so that it has the permissions of any new file and its errors name no draft.
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".nimtab-").make_in(parent(path), |draft| File::create_new(draft))
+    tempfile::Builder::new()
+        .prefix(".nimtab-")
+        .make_in(parent(path), |draft| File::create_new(draft))
 }

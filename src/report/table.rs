@@ -38,7 +38,11 @@ pub(crate) struct TableWriter<'a> {
 }
 
 impl<'a> TableWriter<'a> {
-    pub(crate) fn new(out: &'a mut dyn Write, leading: &[&str], columns: &'a [Column]) -> io::Result<Self> {
+    pub(crate) fn new(
+        out: &'a mut dyn Write,
+        leading: &[&str],
+        columns: &'a [Column],
+    ) -> io::Result<Self> {
         let mut csv = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
         let names = leading.iter().copied().chain(columns.iter().map(|column| column.name()));
         csv.write_record(names).map_err(cause)?;

@@ -4,6 +4,8 @@ pub(crate) mod nim;
 pub(crate) mod octal;
 mod position;
 pub(crate) mod sprouts;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use position::Component;
 pub use position::Position;
@@ -33,8 +35,9 @@ impl Sum {
         self.words.clear();
     }
 
+    /// Adds a component.
     #[inline]
-    pub(crate) fn push(&mut self, key: &[u64]) {
+    pub fn push(&mut self, key: &[u64]) {
         self.words.push(key.len() as u64);
         self.words.extend_from_slice(key);
     }

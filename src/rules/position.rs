@@ -21,7 +21,10 @@ impl Component {
     }
 
     /// The components that Sprouts regions fall into.
-    pub(crate) fn lands<'a>(land: &Land, mover: &'a mut Mover) -> impl Iterator<Item = Self> + use<'a> {
+    pub(crate) fn lands<'a>(
+        land: &Land,
+        mover: &'a mut Mover,
+    ) -> impl Iterator<Item = Self> + use<'a> {
         mover.canonical(land).parts().map(|key| Self::Land(key.into()))
     }
 }

@@ -32,7 +32,8 @@ pub(crate) struct Census {
 
 impl Census {
     pub(crate) fn take(spots: u8, monitor: &Monitor) -> Self {
-        let graph = Graph::explore(&Sprouts, Mover::default().canonical(&Name::S(spots).land()), monitor);
+        let graph =
+            Graph::explore(&Sprouts, Mover::default().canonical(&Name::S(spots).land()), monitor);
         let forest = Forest::new();
         forest.grow(&graph, monitor);
         Self { graph, forest }
@@ -40,7 +41,8 @@ impl Census {
 
     /// The forest holds just the trees that arise: any part of a sum can be played to its end.
     pub(crate) fn summary(&self) -> CensusSummary {
-        let mut summary = CensusSummary { components: self.graph.table.count(), ..CensusSummary::default() };
+        let mut summary =
+            CensusSummary { components: self.graph.table.count(), ..CensusSummary::default() };
         for class in self.forest.classes() {
             summary.game_trees += 1;
             match class {

@@ -46,7 +46,8 @@ fn pair_key([a, b]: [Tree; 2]) -> [u64; 1] {
 
 impl Forest {
     pub(super) fn new() -> Self {
-        let forest = Self { ids: DashMap::default(), nodes: boxcar::Vec::new(), sums: Table::default() };
+        let forest =
+            Self { ids: DashMap::default(), nodes: boxcar::Vec::new(), sums: Table::default() };
         forest.intern(&mut Vec::new(), 0);
         forest
     }
@@ -66,7 +67,10 @@ impl Forest {
 
     pub(super) fn values(&self, tree: Tree) -> (NimValues, Class) {
         let node = self.node(tree);
-        (NimValues { grundy: node.grundy.into(), misere_grundy: node.misere_grundy.into() }, node.class)
+        (
+            NimValues { grundy: node.grundy.into(), misere_grundy: node.misere_grundy.into() },
+            node.class,
+        )
     }
 
     /// The class of every tree.
@@ -151,7 +155,8 @@ impl Forest {
         let wild_options_matter = (tame_mex, tame_misere_mex) != (grundy.into(), misere_mex);
         // Conditions 3 and 4: from a wild option, tame replies restore each value.
         let reversible = |wild: &Node| {
-            let replies = || wild.options.iter().map(|&r| self.node(r)).filter(|r| r.class != Class::Wild);
+            let replies =
+                || wild.options.iter().map(|&r| self.node(r)).filter(|r| r.class != Class::Wild);
             replies().any(|reply| reply.grundy == grundy)
                 && replies().any(|reply| reply.misere_grundy == misere_grundy)
         };

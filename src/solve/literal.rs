@@ -26,7 +26,9 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     for component in positions.iter().flat_map(|position| &position.components) {
         match component {
             Component::Nim(_) => {}
-            Component::Heap(_, size) if *size > MAX_HEAP => return Err(too_large("heap", *size, MAX_HEAP)),
+            Component::Heap(_, size) if *size > MAX_HEAP => {
+                return Err(too_large("heap", *size, MAX_HEAP));
+            }
             Component::Heap(game, _) => heaps.entry(game).or_default().push(component),
             Component::Land(_) => lands.push(component),
         }
@@ -39,7 +41,9 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     // A sum of tame parts needs no tree, and a nim heap is tame.
     let if_tame = |part: &Component| match part {
         Component::Nim(size) => Some(NimValues::of_nim_heap(*size)),
-        _ => Some(forest.values(trees[part])).filter(|&(_, class)| class != Class::Wild).map(|v| v.0),
+        _ => {
+            Some(forest.values(trees[part])).filter(|&(_, class)| class != Class::Wild).map(|v| v.0)
+        }
     };
     let tame_sum = |position: &Position| {
         let mut parts = position.components.iter().map(if_tame);
@@ -91,5 +95,8 @@ fn plant<'a>(
     components.iter().for_each(|component| roots.push(component.key()));
     let graph = Graph::explore(rules, &roots, monitor);
     forest.grow(&graph, monitor);
-    components.iter().map(|&component| (component, graph.value_of(component.key()) as Tree)).collect()
+    components
+        .iter()
+        .map(|&component| (component, graph.value_of(component.key()) as Tree))
+        .collect()
 }

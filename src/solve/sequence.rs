@@ -11,7 +11,9 @@ const MAX_HEAP: u64 = 10_000_000;
 /// The values of the heaps from 0 to `max`.
 pub(crate) fn grundy_values(game: &Octal, max: u64, monitor: &Monitor) -> Result<Vec<u32>, Error> {
     if max > MAX_HEAP {
-        return Err(Error::Limit(format!("a heap may have at most {MAX_HEAP} counters, not {max}")));
+        return Err(Error::Limit(format!(
+            "a heap may have at most {MAX_HEAP} counters, not {max}"
+        )));
     }
     monitor.begin("solving", "heaps", Some(max + 1));
     let mut values: Vec<u32> = Vec::new();

@@ -97,12 +97,15 @@ impl Canonizer {
             }
             linked += 1;
             self.written[region] = false;
-            let size = position.first_corner[boundaries.end] - position.first_corner[boundaries.start];
+            let size =
+                position.first_corner[boundaries.end] - position.first_corner[boundaries.start];
             let shape = u32::from(zeros) << 24 | u32::from(size) << 14;
             for boundary in boundaries {
-                let (start, end) = (position.first_corner[boundary], position.first_corner[boundary + 1]);
+                let (start, end) =
+                    (position.first_corner[boundary], position.first_corner[boundary + 1]);
                 for at in start..end {
-                    self.corners[at] = Corner { step: [at + 1, at.wrapping_sub(1)], mate: at, region };
+                    self.corners[at] =
+                        Corner { step: [at + 1, at.wrapping_sub(1)], mate: at, region };
                     self.colours[at] = shape | u32::from(end - start) << 4;
                     self.last_corner[usize::from(position.symbols[at])] = at;
                 }
@@ -133,7 +136,8 @@ impl Canonizer {
             for at in corners.clone() {
                 let (corner, old) = (self.corners[at], &self.colours);
                 let around = old[corner.step[0]].wrapping_add(old[corner.step[1]]);
-                let colour = mix(old[at].rotate_left(7) ^ around ^ old[corner.mate].rotate_left(19));
+                let colour =
+                    mix(old[at].rotate_left(7) ^ around ^ old[corner.mate].rotate_left(19));
                 self.old_colours[at] = colour;
                 let sum = &mut self.region_colours[corner.region];
                 *sum = sum.wrapping_add(colour);
@@ -142,7 +146,10 @@ impl Canonizer {
             for at in corners.clone() {
                 let corner = self.corners[at];
                 let mate = self.old_colours[corner.mate].rotate_left(11);
-                let colour = mix(self.old_colours[at] ^ mate ^ self.region_colours[corner.region].rotate_left(21)) | UNNAMED;
+                let colour = mix(self.old_colours[at]
+                    ^ mate
+                    ^ self.region_colours[corner.region].rotate_left(21))
+                    | UNNAMED;
                 self.colours[at] = colour;
                 highest = highest.max(u64::from(colour) << 16 | u64::from(at));
             }
@@ -182,7 +189,9 @@ impl Canonizer {
             self.write_boundary(position, entry, way.unwrap_or(0), cursor);
         } else {
             let others = boundaries
-                .map(|boundary| position.first_corner[boundary]..position.first_corner[boundary + 1])
+                .map(|boundary| {
+                    position.first_corner[boundary]..position.first_corner[boundary + 1]
+                })
                 .filter(|corners| !corners.contains(&entry));
             let way = way.unwrap_or_else(|| {
                 let score = |way| {
@@ -238,10 +247,12 @@ impl Canonizer {
     fn write_boundary(&mut self, position: &Reduced, start: At, way: usize, cursor: &mut Cursor) {
         let mut at = start;
         loop {
-            let (corner, symbol, colour) = (self.corners[at], position.symbols[at], self.colours[at]);
+            let (corner, symbol, colour) =
+                (self.corners[at], position.symbols[at], self.colours[at]);
             let letter = symbol >= FIRST_LETTER;
             let unnamed = colour >= UNNAMED;
-            let name = select_unpredictable(unnamed, FIRST_LETTER + cursor.letters as u8, colour as u8);
+            let name =
+                select_unpredictable(unnamed, FIRST_LETTER + cursor.letters as u8, colour as u8);
             self.colours[corner.mate] = u32::from(name);
             self.queue[cursor.letters + 1] = corner.mate;
             cursor.letters += At::from(letter & unnamed);

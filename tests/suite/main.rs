@@ -1,0 +1,9 @@
+//! Tests of the library and the program, from outside. `twin` holds the slow twins.
+
+mod bad_input;
+mod commands;
+mod files;
+mod program;
+mod properties;
+mod sources;
+mod twin;

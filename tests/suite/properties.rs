@@ -1,0 +1,111 @@
+//! The engines against the slow twins, on seeded random games.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use nimtab::{Column, Position, Solver};
+
+use crate::program::column;
+use crate::twin::heaps::Code;
+use crate::twin::planar_map::Map;
+use crate::twin::trees::{Tree, Trees};
+
+/// Asks for each set of columns that has an engine of its own.
+fn check(cases: &[(String, Tree)], trees: &Trees) {
+    let parse =
+        |(text, _): &(String, _)| text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
+    let positions: Vec<Position> = cases.iter().map(parse).collect();
+    let solve =
+        |columns: &[Column]| Solver::with_threads(3).unwrap().solve(&positions, columns).unwrap();
+    let both = solve(&[Column::NimValues, Column::Class]);
+    let normal = solve(&[Column::Grundy]);
+    for (row, (text, tree)) in cases.iter().enumerate() {
+        let found = format!("{} {}", both[row].nim_values().unwrap(), both[row].class().unwrap());
+        assert_eq!(found, trees.describe(*tree), "{text}");
+        assert_eq!(normal[row].grundy(), Some(trees.nodes[*tree].grundy), "{text}");
+    }
+}
+
+fn random_sprouts(random: &mut Rng, lives: u8, trees: &mut Trees) -> (String, Tree) {
+    let spots = random.usize(2..=5);
+    let map = Map::random(random, spots, lives);
+    (map.string(random), map.tree(trees, &mut HashMap::new()))
+}
+
+fn random_heap(random: &mut Rng, max: usize, trees: &mut Trees) -> (String, Tree) {
+    let (code, size) = (Code::random(random, 4), random.usize(..=max));
+    (format!("{}:{size}", code.name()), code.trees(size, trees)[size])
+}
+
+#[test]
+fn the_census_counts_the_trees_of_the_planar_map() {
+    for spots in 1..=3 {
+        let mut trees = Trees::default();
+        Map::start(spots).tree(&mut trees, &mut HashMap::new());
+        let count = |class| {
+            (0..trees.nodes.len()).filter(|&tree| trees.class(tree) == class).count() as u64
+        };
+        let census = Solver::new().unwrap().census_summary(spots as u64).unwrap();
+        assert_eq!(
+            [census.game_trees, census.firm, census.fickle, census.wild],
+            [trees.nodes.len() as u64, count("firm"), count("fickle"), count("wild")]
+        );
+    }
+}
+
+#[test]
+fn sprouts_positions_have_the_values_of_the_planar_map() {
+    let (mut random, mut trees) = (Rng::with_seed(1), Trees::default());
+    let cases: Vec<_> = (0..200).map(|_| random_sprouts(&mut random, 8, &mut trees)).collect();
+    assert!(cases.iter().any(|&(_, tree)| trees.class(tree) == "wild"));
+    check(&cases, &trees);
+}
+
+#[test]
+fn every_drawn_position_is_accepted_however_it_is_written() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..300 {
+        let lives = random.u8(8..20);
+        let text = Map::random(&mut random, 8, lives).string(&mut random);
+        assert!(text.parse::<Position>().is_ok(), "{text}");
+    }
+}
+
+#[test]
+fn heaps_of_random_codes_have_the_values_of_their_trees() {
+    let (mut random, mut trees) = (Rng::with_seed(3), Trees::default());
+    let cases: Vec<_> = (0..400).map(|_| random_heap(&mut random, 16, &mut trees)).collect();
+    check(&cases, &trees);
+}
+
+#[test]
+fn mixed_sums_have_the_values_of_their_trees() {
+    let (mut random, mut trees) = (Rng::with_seed(4), Trees::default());
+    let mut cases = Vec::new();
+    for _ in 0..500 {
+        let (mut names, mut sum) = (Vec::new(), trees.nim(0));
+        for _ in 0..random.usize(2..=3) {
+            let size = random.u64(..6);
+            let (name, tree) = match random.u8(..5) {
+                0 => (format!("*{size}"), trees.nim(size)),
+                1 => random_sprouts(&mut random, 6, &mut trees),
+                _ => random_heap(&mut random, 9, &mut trees),
+            };
+            names.push(name);
+            sum = trees.sum(sum, tree);
+        }
+        cases.push((names.join("+"), sum));
+    }
+    check(&cases, &trees);
+}
+
+#[test]
+fn grundy_sequences_follow_the_recurrence() {
+    let mut random = Rng::with_seed(5);
+    for digits in [2, 3, 4, 8, 32].repeat(8) {
+        let code = Code::random(&mut random, digits);
+        let expected: Vec<_> = code.grundy_values(400).iter().map(u64::to_string).collect();
+        let line = format!("heaps {} --max 400", code.name());
+        assert_eq!(column(&line, 2), expected.join(" "), "{line}");
+    }
+}

@@ -1,0 +1,5 @@
+//! Slow twins, straight from the definitions. They share no code with nimtab.
+
+pub mod heaps;
+pub mod planar_map;
+pub mod trees;
