@@ -61,7 +61,7 @@ fn table(criterion: &mut Criterion) {
     group.bench_function("lock-free", |bencher| {
         bencher.iter(|| {
             let table = Table::default();
-            replay(&|keys| keys.parts().for_each(|key| _ = black_box(table.insert(key))));
+            replay(&|keys| table.insert_all(keys.parts(), |_, entry, _| _ = black_box(entry)));
         });
     });
     group.bench_function("dashmap", |bencher| {

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::block::Block;
-use super::platform::{AtomicU64, BLOCK_BITS, BLOCKS};
+use super::platform::{AtomicU64, BLOCK_BITS, BLOCKS, prefetch};
 
 /// The address of a key and its value in one table; never 0. Addresses follow the order of
 /// arrival, so no output may depend on them.
@@ -57,6 +57,13 @@ impl Arena {
         self.words_from(entry).0
     }
 
+    /// Starts to load an entry, if it is one.
+    #[inline]
+    pub(super) fn prefetch(&self, entry: Entry) {
+        let block = self.blocks[entry as usize >> BLOCK_BITS].get();
+        block.get(entry as usize % BLOCK_WORDS).inspect(|header| prefetch(*header));
+    }
+
     #[inline]
     fn words_from(&self, entry: Entry) -> (&AtomicU64, &[AtomicU64]) {
         let block = self.blocks[entry as usize >> BLOCK_BITS].get();
@@ -66,6 +73,22 @@ impl Arena {
     #[inline]
     pub(super) fn holds(&self, entry: Entry, key: &[u64]) -> bool {
         let words = self.get(entry).1;
-        words.len() == key.len() && words.iter().zip(key).all(|(a, &b)| a.load(Relaxed) == b)
+        words.len() == key.len()
+            && fold_places(key, 0, |odd, at| odd | words[at].load(Relaxed) ^ key[at]) == 0
     }
+}
+
+/// Folds over the places of a key, four at a time, with the last place repeated to fill up. Most
+/// keys have two to four words, and a loop over just those would end unpredictably.
+#[inline]
+pub(super) fn fold_places(key: &[u64], mut state: u64, step: impl Fn(u64, usize) -> u64) -> u64 {
+    if let [_] = key {
+        return step(state, 0);
+    }
+    let mut start = 0;
+    while start < key.len() {
+        state = (start..start + 4).fold(state, |state, at| step(state, at.min(key.len() - 1)));
+        start += 4;
+    }
+    state
 }

@@ -9,9 +9,10 @@
 //! slot where its key could ever be in this generation, so it goes on in the next, and no key is
 //! stored twice. If the copying thread stalls, the others fill the index and go on likewise.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::arena::{Arena, Entry, Padded, VALUE_BITS};
+use super::arena::{Arena, Entry, Padded, VALUE_BITS, fold_places};
 use super::block::Block;
 use super::platform::{AtomicU32, AtomicU64, FIRST_INDEX_BITS, GENERATIONS, prefetch};
 
@@ -55,15 +56,44 @@ impl Table {
     /// The entry of `key`, and whether this call made it. A new entry has the value 0.
     #[inline]
     pub fn insert(&self, key: &[u64]) -> (Entry, bool) {
-        let hash = hash(key);
-        self.find_hashed(key, hash).map_or_else(|| self.add(key, hash), |entry| (entry, false))
+        self.insert_hashed(key, hash(key))
     }
 
-    /// Starts to load the slot of a key that will soon be looked up.
+    /// As [`insert`](Self::insert) for each key in turn, but their cache misses overlap.
     #[inline]
-    pub fn prefetch(&self, key: &[u64]) {
-        let slots = self.generations[self.current()].get();
-        prefetch(&slots[home(hash(key), slots)]);
+    pub fn insert_all<'k>(
+        &self,
+        mut keys: impl Iterator<Item = &'k [u64]>,
+        mut inserted: impl FnMut(&'k [u64], Entry, bool),
+    ) {
+        const WINDOW: usize = 32;
+        let mut window = [(&[][..], 0, EMPTY); WINDOW];
+        loop {
+            let slots = self.generations[self.current()].get();
+            let mut len = 0;
+            for key in keys.by_ref().take(WINDOW) {
+                window[len] = (key, hash(key), EMPTY);
+                prefetch(&slots[home(window[len].1, slots)]);
+                len += 1;
+            }
+            // Most keys are in one of their first two slots.
+            for (_, hash, likely) in &mut window[..len] {
+                let home = home(*hash, slots);
+                let [first, second] =
+                    [home, (home + 1) & (slots.len() - 1)].map(|at| slots[at].load(Acquire));
+                *likely = select_unpredictable((first >> 32) as u32 == *hash, first, second);
+                self.arena.prefetch(*likely as Entry);
+            }
+            for &(key, hash, likely) in &window[..len] {
+                let found = likely as Entry != 0 && self.matches(likely, key, hash);
+                let (entry, new) =
+                    if found { (likely as Entry, false) } else { self.insert_hashed(key, hash) };
+                inserted(key, entry, new);
+            }
+            if len < WINDOW {
+                return;
+            }
+        }
     }
 
     /// Replaces the contents of `key` by the entry's key.
@@ -109,6 +139,11 @@ impl Table {
             }
         }
         None
+    }
+
+    #[inline]
+    fn insert_hashed(&self, key: &[u64], hash: u32) -> (Entry, bool) {
+        self.find_hashed(key, hash).map_or_else(|| self.add(key, hash), |entry| (entry, false))
     }
 
     #[inline]
@@ -182,8 +217,8 @@ fn probe(hash: u32, slots: &[AtomicU64]) -> impl Iterator<Item = &AtomicU64> {
 #[inline]
 pub(super) fn hash(key: &[u64]) -> u32 {
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-    let folded = key.iter().fold(GOLDEN, |state, &word| {
-        let product = u128::from(state ^ word) * u128::from(GOLDEN);
+    let folded = fold_places(key, GOLDEN, |state, at| {
+        let product = u128::from(state ^ key[at]) * u128::from(GOLDEN);
         product as u64 ^ (product >> 64) as u64
     });
     (folded.wrapping_mul(GOLDEN) >> 32) as u32

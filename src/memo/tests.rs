@@ -15,7 +15,8 @@ fn keys_with_one_hash_stay_apart() {
     let table = Table::default();
     let (first, _) = table.insert(&a);
     assert_eq!(table.find(&b), None);
-    let (second, fresh) = table.insert(&b);
+    let (mut second, mut fresh) = (first, false);
+    table.insert_all([&b[..]].into_iter(), |_, entry, new| (second, fresh) = (entry, new));
     assert!(fresh && first != second);
     assert_eq!((table.find(&a), table.find(&b)), (Some(first), Some(second)));
 }
@@ -34,7 +35,12 @@ fn many_threads_agree_on_every_entry_while_the_table_grows() {
         let mut entries = vec![(0, false); KEYS as usize];
         start.wait();
         for n in order {
-            let (entry, fresh) = table.insert(&key(n));
+            let (mut entry, mut fresh) = (0, false);
+            if thread.is_multiple_of(2) {
+                (entry, fresh) = table.insert(&key(n));
+            } else {
+                table.insert_all([&key(n)[..]].into_iter(), |_, e, f| (entry, fresh) = (e, f));
+            }
             assert_eq!(table.find(&key(n)), Some(entry));
             table.record(entry, 1 << thread);
             entries[n as usize] = (entry, fresh);

@@ -82,15 +82,15 @@ pub(super) fn check(land: &Land) -> Result<(), &'static str> {
     Ok(())
 }
 
-/// For boundaries a and b of one cluster, the corner of a by which the spanning tree leads to b.
+/// For boundaries b and a of one cluster, the corner of a by which the spanning tree leads to b.
 fn exits(boundaries: usize, tree: &[[Corner; 2]]) -> Vec<Vec<Option<usize>>> {
     let mut exits = vec![vec![None; boundaries]; boundaries];
-    for target in 0..boundaries {
+    for (target, exits) in exits.iter_mut().enumerate() {
         let mut reached = vec![target];
         while let Some(near) = reached.pop() {
             for (far, end) in tree.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
-                if end.0 == near && far.0 != target && exits[far.0][target].is_none() {
-                    exits[far.0][target] = Some(far.1);
+                if end.0 == near && far.0 != target && exits[far.0].is_none() {
+                    exits[far.0] = Some(far.1);
                     reached.push(far.0);
                 }
             }
@@ -105,9 +105,10 @@ fn exits(boundaries: usize, tree: &[[Corner; 2]]) -> Vec<Vec<Option<usize>>> {
 fn uncross(ends: [Corner; 4], exits: &[Vec<Option<usize>>], mirrors: &mut Mirrors) -> bool {
     let clockwise = |a: usize, b: usize, c: usize| (a < b) ^ (b < c) ^ (c < a);
     let mut forks = Vec::new();
-    for (vertex, exits) in exits.iter().enumerate() {
-        let exit =
-            |(boundary, at): Corner| if boundary == vertex { Some(at) } else { exits[boundary] };
+    for (vertex, _) in exits.iter().enumerate() {
+        let exit = |(boundary, at): Corner| {
+            if boundary == vertex { Some(at) } else { exits[boundary][vertex] }
+        };
         let [Some(a), Some(b), Some(c), Some(d)] = ends.map(exit) else { continue };
         if a == b || c == d {
             continue;

@@ -72,7 +72,11 @@ impl<'a> Span<'a> {
         const SHOWN: usize = 40;
         let shown =
             self.chars.iter().take(SHOWN).map(|&c| if c.is_control() { '\u{fffd}' } else { c });
-        format!("`{}{}`", String::from_iter(shown), if self.chars.len() > SHOWN { "…" } else { "" })
+        format!(
+            "`{}{}`",
+            shown.collect::<String>(),
+            if self.chars.len() > SHOWN { "…" } else { "" }
+        )
     }
 
     pub(super) fn error(self, cause: impl Into<String>) -> ParseError {

@@ -121,7 +121,7 @@ impl Forest {
     fn intern(&self, stack: &mut Vec<Tree>, start: usize) -> Tree {
         stack[start..].sort_unstable();
         let mut end = stack.len().min(start + 1);
-        for at in end..stack.len() {
+        for at in start + 1..stack.len() {
             stack[end] = stack[at];
             end += usize::from(stack[end] != stack[end - 1]);
         }

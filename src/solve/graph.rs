@@ -60,6 +60,7 @@ struct Expander<S> {
     /// The parts of all options of one component, and how many each option has.
     parts: Sum,
     counts: Vec<usize>,
+    entries: Vec<Entry>,
     singles: Vec<Entry>,
     sums: Vec<Entry>,
     batch: Vec<Entry>,
@@ -78,18 +79,16 @@ impl<S> Expander<S> {
         for &component in components {
             table.read_key(component, &mut self.key);
             self.parts.clear();
-            // The slots load while the other options are being made.
             rules.options(&self.key, &mut self.scratch, |option| {
-                let parts = option.parts().inspect(|part| table.prefetch(part));
-                self.counts.push(parts.map(|part| self.parts.push(part)).count());
+                self.counts.push(option.parts().map(|part| self.parts.push(part)).count());
             });
-            let mut entries = self.parts.parts().map(|part| {
-                let (entry, new) = table.insert(part);
+            table.insert_all(self.parts.parts(), |part, entry, new| {
+                self.entries.push(entry);
                 if new {
                     found.push((rules.rank(part), entry));
                 }
-                entry
             });
+            let mut entries = self.entries.drain(..);
             for count in self.counts.drain(..) {
                 if count == 1 {
                     self.singles.extend(entries.next());

@@ -85,8 +85,11 @@ impl Map {
             let live: Boundary = boundary.iter().copied().filter(|&s| self.lives[s] > 0).collect();
             (0..live.len()).map(|from| walk(&live, from, live.len() - 1)).min()
         };
-        let mut regions: Vec<Vec<_>> =
-            self.regions.iter().map(|region| region.iter().filter_map(boundary).collect()).collect();
+        let mut regions: Vec<Vec<_>> = self
+            .regions
+            .iter()
+            .map(|region| region.iter().filter_map(boundary).collect())
+            .collect();
         regions.retain(|region| !region.is_empty());
         regions.iter_mut().for_each(|region| region.sort());
         regions.sort();
