@@ -8,11 +8,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::Error;
 use crate::notation::land_string;
-use crate::rules::octal::Octal;
+use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::MAX_SPOTS;
 use crate::rules::{Component, Position};
 use crate::solve::census::{Census, CensusSummary};
-use crate::solve::{Monitor, Progress, literal, normal, sequence};
+use crate::solve::sequence::{Period, Sequence};
+use crate::solve::sweep::sweep;
+use crate::solve::{Monitor, Progress, literal, normal};
 use crate::value::{Column, Values};
 
 const MAX_THREADS: usize = 1024;
@@ -32,6 +34,14 @@ const MAX_THREADS: usize = 1024;
 pub struct Solver {
     pool: ThreadPool,
     monitor: Monitor,
+}
+
+/// What `period` reports of one game.
+pub(crate) struct PeriodRow {
+    pub(crate) period: Option<Period>,
+    pub(crate) computed_to: u64,
+    pub(crate) max_value: u64,
+    pub(crate) max_value_at: u64,
 }
 
 /// One land of a census.
@@ -80,21 +90,49 @@ impl Solver {
         self.pool.install(|| engine(positions, &self.monitor))
     }
 
+    /// The Grundy values of a game's heaps up to `max`. The work ends early if it proves a period.
+    ///
+    /// # Errors
+    /// If the values cannot fit in memory, and a short search proves no period.
+    pub fn sequence(&self, game: &HeapGame, max: u64) -> Result<Sequence, Error> {
+        Ok(self
+            .pool
+            .install(|| sweep(&[(game, max)], &self.monitor, |sequence| sequence))?
+            .remove(0))
+    }
+
+    pub(crate) fn periods(&self, games: &[HeapGame], limit: u64) -> Result<Vec<PeriodRow>, Error> {
+        let games: Vec<_> = games.iter().map(|game| (game, limit)).collect();
+        let row = |sequence: Sequence| {
+            let max_value_at = sequence.largest_at();
+            let max_value = sequence.grundy(max_value_at).unwrap_or(0);
+            PeriodRow {
+                period: sequence.period(),
+                computed_to: sequence.computed_to(),
+                max_value,
+                max_value_at,
+            }
+        };
+        self.pool.install(|| sweep(&games, &self.monitor, row))
+    }
+
     /// The values of single heaps, smallest first.
     pub(crate) fn heaps(
         &self,
-        game: Octal,
+        game: &HeapGame,
         sizes: RangeInclusive<u64>,
         columns: &[Column],
     ) -> Result<Box<dyn Iterator<Item = Values>>, Error> {
         if !Column::need_misere_play(columns) {
-            let values = sequence::grundy_values(&game, *sizes.end(), &self.monitor)?;
-            return Ok(Box::new(sizes.map(move |n| Values::of_grundy(values[n as usize].into()))));
+            let sequence = self.sequence(game, *sizes.end())?;
+            let values =
+                move |heap| sequence.grundy(heap).map(Values::of_grundy).unwrap_or_default();
+            return Ok(Box::new(sizes.map(values)));
         }
         if *sizes.end() > literal::MAX_HEAP {
             return Err(literal::too_large("heap", *sizes.end(), literal::MAX_HEAP));
         }
-        let heap = |size| Position { components: vec![Component::Heap(game, size)] };
+        let heap = |size| Position { components: vec![Component::Heap(game.clone(), size)] };
         Ok(Box::new(self.solve(&sizes.map(heap).collect::<Vec<_>>(), columns)?.into_iter()))
     }
 

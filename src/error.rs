@@ -7,7 +7,26 @@ pub enum Error {
     /// The job is past one of the limits in the manual. The text names the limit.
     #[error("{0}")]
     Limit(String),
+    /// The job needs more memory than there is. The text gives both figures.
+    #[error("{0}")]
+    Memory(String),
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),
+}
+
+impl Error {
+    pub(crate) fn memory(job: &str, needed: u128, available: u64) -> Self {
+        let (shown, available) = (in_units(needed), in_units(available.into()));
+        Self::Memory(format!(
+            "{job} needs {shown} of memory ({needed} bytes), and {available} is available"
+        ))
+    }
+}
+
+#[allow(clippy::cast_precision_loss)]
+fn in_units(bytes: u128) -> String {
+    const UNITS: [&str; 7] = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
+    let power = (bytes.max(1).ilog10() / 3).min(6);
+    format!("{:.1} {}", bytes as f64 / 1000_u64.pow(power) as f64, UNITS[power as usize])
 }

@@ -32,7 +32,9 @@ pub use driver::Solver;
 pub use error::Error;
 pub use notation::ParseError;
 pub use rules::Position;
+pub use rules::heap::HeapGame;
 pub use solve::census::CensusSummary;
+pub use solve::sequence::{Period, Sequence};
 pub use value::{Class, Column, NimValues, Outcome, Values};
 
 #[cfg(feature = "internals")]

@@ -1,6 +1,48 @@
 //! What nimtab asks of the operating system and the processor.
 #![allow(unsafe_code)]
 
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+/// The best vector instructions of this processor, or with `NIMTAB_SIMD=portable` those that the
+/// build assumes of every processor. `NIMTAB_SIMD=avx2` goes no higher than AVX2.
+pub(crate) fn vector_level() -> Level {
+    static LEVEL: LazyLock<Level> =
+        LazyLock::new(|| match std::env::var("NIMTAB_SIMD").as_deref() {
+            Ok("portable") => Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Ok("avx2") => Level::new().as_avx2().map_or_else(Level::new, Level::Avx2),
+            _ => Level::new(),
+        });
+    *LEVEL
+}
+
+/// The bytes that this process can have: the least that the machine, its control group and its
+/// limit on address space allow.
+pub(crate) fn memory() -> u64 {
+    static BYTES: LazyLock<u64> = LazyLock::new(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let group = system.cgroup_limits().map(|limits| limits.total_memory);
+        let limits = [Some(system.total_memory()), group, address_space()];
+        limits.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX)
+    });
+    *BYTES
+}
+
+fn address_space() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    {
+        let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call writes only to `limit`.
+        (unsafe { libc::getrlimit64(libc::RLIMIT_AS, &raw mut limit) } == 0)
+            .then_some(limit.rlim_cur)
+    }
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
 /// Asks for huge pages under `memory`: a large table is read at random, and small pages would
 /// cost it a TLB miss at each probe.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]

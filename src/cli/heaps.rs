@@ -6,10 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::options::{Bounds, ColumnOptions, OutputOptions};
 use super::{Failure, Session};
-use crate::Column;
-use crate::notation::{GAME_NAMES, parse_game};
+use crate::notation::GAME_NAMES;
 use crate::report::{Cell, Destination};
-use crate::rules::octal::Octal;
+use crate::rules::heap::HeapGame;
+use crate::{Column, ParseError};
 
 /// The Aces' Nim strips T0 … TN
 #[derive(Args)]
@@ -56,32 +56,36 @@ struct Rows {
     output: OutputOptions,
 }
 
-fn game_help() -> String {
-    let names = GAME_NAMES.map(|(name, code)| format!("{name} ({code})"));
-    format!("An octal code such as 0.77, or one of {}", names.join(", "))
+pub(super) fn game_help() -> String {
+    let names = GAME_NAMES.map(|(name, code)| format!("{name} ({code})")).join(", ");
+    format!(
+        "An octal code such as 0.77, a subtraction game such as subtract-1-3-4, or one of {names}, grundy (Grundy's game)"
+    )
+}
+
+pub(super) fn game_failure(text: &str, error: &ParseError) -> Failure {
+    Failure::parse(format_args!("the game, column {}", error.column()), text, error)
 }
 
 impl Strips {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         let game = match self.burn {
-            Burn::Optional => Octal::KAYLES,
-            Burn::Mandatory => Octal::DAWSONS_KAYLES,
+            Burn::Optional => HeapGame::kayles(),
+            Burn::Mandatory => HeapGame::dawsons_kayles(),
         };
-        self.rows.run(session, game)
+        self.rows.run(session, &game)
     }
 }
 
 impl Heaps {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        let game = parse_game(&self.game).map_err(|error| {
-            Failure::parse(format_args!("the game, column {}", error.column()), &self.game, &error)
-        })?;
-        self.rows.run(session, game)
+        let game = self.game.parse().map_err(|error| game_failure(&self.game, &error))?;
+        self.rows.run(session, &game)
     }
 }
 
 impl Rows {
-    fn run(&self, session: &Session, game: Octal) -> Result<(), Failure> {
+    fn run(&self, session: &Session, game: &HeapGame) -> Result<(), Failure> {
         let sizes = self.bounds.range()?;
         write(session, &self.output.destination()?, game, sizes, self.columns.get())
     }
@@ -90,7 +94,7 @@ impl Rows {
 pub(super) fn write(
     session: &Session,
     to: &Destination,
-    game: Octal,
+    game: &HeapGame,
     sizes: RangeInclusive<u64>,
     columns: &[Column],
 ) -> Result<(), Failure> {

@@ -4,6 +4,7 @@ mod census;
 mod failure;
 mod heaps;
 mod options;
+mod period;
 mod progress;
 mod session;
 mod solve;
@@ -41,6 +42,7 @@ enum Command {
     Tables(tables::Tables),
     Strips(heaps::Strips),
     Heaps(heaps::Heaps),
+    Period(period::Period),
     Sprouts(sprouts::Sprouts),
     Census(census::Census),
     Solve(solve::Solve),
@@ -52,6 +54,7 @@ impl Command {
             Self::Tables(command) => command.run(session),
             Self::Strips(command) => command.run(session),
             Self::Heaps(command) => command.run(session),
+            Self::Period(command) => command.run(session),
             Self::Sprouts(command) => command.run(session),
             Self::Census(command) => command.run(session),
             Self::Solve(command) => command.run(session),

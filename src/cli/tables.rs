@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::session::destination;
-use super::{Failure, Session, census, heaps, sprouts};
+use super::{Failure, Session, census, heaps, period, sprouts};
 use crate::Column;
-use crate::rules::octal::Octal;
+use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::Family;
 
 /// The main job: write the standard tables
@@ -28,20 +28,22 @@ impl Tables {
             .map_err(|error| Failure::writing(self.out.display(), &error))?;
         let file = |name: &str| destination(&self.out.join(name));
         let (normal, misere) = (&Column::NORMAL, &Column::MISERE);
-        heaps::write(session, &file("strips.csv")?, Octal::KAYLES, 0..=1000, normal)?;
+        heaps::write(session, &file("strips.csv")?, &HeapGame::kayles(), 0..=1000, normal)?;
         heaps::write(
             session,
             &file("strips-mandatory-burn.csv")?,
-            Octal::DAWSONS_KAYLES,
+            &HeapGame::dawsons_kayles(),
             0..=1000,
             normal,
         )?;
-        heaps::write(session, &file("strips-misere.csv")?, Octal::KAYLES, 0..=50, misere)?;
+        heaps::write(session, &file("strips-misere.csv")?, &HeapGame::kayles(), 0..=50, misere)?;
         session.write_positions(
             &file("sprouts.csv")?,
             &sprouts::members(&Family::ALL, 1..=6),
             misere,
         )?;
+        // A code that ends in 0 is a shorter code, so these patterns hold each code once.
+        period::write(session, &file("periods.csv")?, &period::games(&["0.???", "4.??"])?, 16_384)?;
         census::write_summary(session, &file("sprouts-census.csv")?, 6)
     }
 }

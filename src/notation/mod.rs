@@ -8,7 +8,7 @@ mod sprouts;
 mod tests;
 mod text;
 
-pub(crate) use game::{GAME_NAMES, parse_game};
+pub(crate) use game::{GAME_NAMES, parse_games};
 pub(crate) use sprouts::land_string;
 
 /// Why a text is not a position or a game, and where.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::text::{Span, characters};
 use super::{ParseError, game, sprouts};
-use crate::rules::octal::Octal;
+use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::{Land, MAX_SPOTS, Mover, Name};
 use crate::rules::{Component, Position};
 
@@ -45,7 +45,10 @@ fn heap(term: Span) -> Result<Option<Component>, ParseError> {
         ['T' | 't', rest @ ..]
             if !rest.contains(&'T') && !rest.first().is_some_and(|c| c.is_alphabetic()) =>
         {
-            Some(Component::Heap(Octal::KAYLES, term.skip(1).number("the length of the strip")?))
+            Some(Component::Heap(
+                HeapGame::kayles(),
+                term.skip(1).number("the length of the strip")?,
+            ))
         }
         _ => None,
     })

@@ -12,6 +12,8 @@ pub(crate) enum Cell<'a> {
     Outcome(Outcome),
     NimValues(NimValues),
     Class(Class),
+    /// The column does not apply to the row.
+    Empty,
     Unknown,
 }
 
@@ -58,6 +60,7 @@ impl<'a> TableWriter<'a> {
                 Cell::Text(text) => text,
                 Cell::Outcome(outcome) => outcome.name(),
                 Cell::Class(class) => class.name(),
+                Cell::Empty => "",
                 Cell::Unknown => "?",
                 Cell::NimValues(values) => {
                     self.text.clear();

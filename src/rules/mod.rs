@@ -1,7 +1,7 @@
 //! The rules of each game. Nothing here knows of search or threads.
 
+pub(crate) mod heap;
 pub(crate) mod nim;
-pub(crate) mod octal;
 mod position;
 pub(crate) mod sprouts;
 #[cfg(test)]

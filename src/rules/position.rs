@@ -1,12 +1,12 @@
 //! A sum of components from any rulesets.
 
-use super::octal::Octal;
+use super::heap::HeapGame;
 use super::sprouts::{Land, Mover};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Component {
     Nim(u64),
-    Heap(Octal, u64),
+    Heap(HeapGame, u64),
     /// The key of a Sprouts land.
     Land(Box<[u64]>),
 }

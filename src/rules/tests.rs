@@ -24,7 +24,7 @@ fn successors(text: &str) -> Vec<Vec<Component>> {
         let visit = |option: &Sum| {
             let replaced = option.parts().map(|key| match part {
                 Component::Nim(_) => Component::Nim(key[0]),
-                Component::Heap(game, _) => Component::Heap(*game, key[0]),
+                Component::Heap(game, _) => Component::Heap(game.clone(), key[0]),
                 Component::Land(_) => Component::Land(key.into()),
             });
             let mut sum = parts.clone();

@@ -7,5 +7,6 @@ pub(crate) mod literal;
 mod monitor;
 pub(crate) mod normal;
 pub(crate) mod sequence;
+pub(crate) mod sweep;
 
 pub(crate) use monitor::{Monitor, Progress};

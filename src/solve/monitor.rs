@@ -13,6 +13,12 @@ pub(crate) struct Monitor {
 }
 
 impl Monitor {
+    /// For a part of the work whose progress is counted as a whole.
+    #[allow(clippy::unused_self)]
+    pub(crate) fn silent(&self) -> Self {
+        Self::default()
+    }
+
     pub(crate) fn begin(&self, stage: &str, units: &str, total: Option<u64>) {
         if let Some(progress) = &self.progress {
             progress.begin(stage, units, total);

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::Monitor;
 use super::graph::Graph;
-use super::{Monitor, sequence};
+use super::sweep::sweep;
 use crate::error::Error;
 use crate::rules::sprouts::Sprouts;
 use crate::rules::{Component, Position, Sum};
@@ -17,17 +18,16 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     for component in positions.iter().flat_map(|position| &position.components) {
         match *component {
             Component::Nim(_) => {}
-            Component::Heap(game, size) => {
+            Component::Heap(ref game, size) => {
                 let largest = largest.entry(game).or_insert(size);
                 *largest = size.max(*largest);
             }
             Component::Land(ref key) => lands.push(key),
         }
     }
-    let sequences = largest
-        .into_par_iter()
-        .map(|(game, max)| Ok((game, sequence::grundy_values(&game, max, monitor)?)))
-        .collect::<Result<BTreeMap<_, _>, Error>>()?;
+    let games: Vec<_> = largest.into_iter().collect();
+    let sequences = sweep(&games, monitor, |sequence| sequence)?;
+    let sequences: BTreeMap<_, _> = games.iter().map(|game| game.0).zip(sequences).collect();
 
     let graph = Graph::explore(&Sprouts, &lands, monitor);
     graph.evaluate(monitor, |options, (): &mut ()| {
@@ -40,7 +40,9 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
 
     let grundy = |component: &Component| match component {
         Component::Nim(size) => *size,
-        Component::Heap(game, size) => sequences[game][*size as usize].into(),
+        Component::Heap(game, size) => {
+            sequences[game].grundy(*size).expect("the sequence reaches the heap")
+        }
         Component::Land(key) => graph.value_of(key),
     };
     let sum = |position: &Position| position.components.iter().fold(0, |x, part| x ^ grundy(part));

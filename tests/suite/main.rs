@@ -5,5 +5,6 @@ mod commands;
 mod files;
 mod program;
 mod properties;
+mod sequences;
 mod sources;
 mod twin;

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use nimtab::{Column, Position, Solver};
 
-use crate::program::column;
 use crate::twin::heaps::Code;
 use crate::twin::planar_map::Map;
 use crate::twin::trees::{Tree, Trees};
@@ -97,15 +96,4 @@ fn mixed_sums_have_the_values_of_their_trees() {
         cases.push((names.join("+"), sum));
     }
     check(&cases, &trees);
-}
-
-#[test]
-fn grundy_sequences_follow_the_recurrence() {
-    let mut random = Rng::with_seed(5);
-    for digits in [2, 3, 4, 8, 32].repeat(8) {
-        let code = Code::random(&mut random, digits);
-        let expected: Vec<_> = code.grundy_values(400).iter().map(u64::to_string).collect();
-        let line = format!("heaps {} --max 400", code.name());
-        assert_eq!(column(&line, 2), expected.join(" "), "{line}");
-    }
 }

@@ -1,0 +1,128 @@
+//! Take-and-break games: octal games, subtraction games and Grundy's game.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Ruleset, Sum};
+
+/// A game on heaps of counters, made by parsing an octal code or a name.
+///
+/// ```
+/// use nimtab::HeapGame;
+///
+/// assert_eq!("Kayles".parse::<HeapGame>()?, ".770".parse()?);
+/// assert_eq!("subtract-4-1-3".parse::<HeapGame>()?.to_string(), "subtract-1-3-4");
+/// # Ok::<(), nimtab::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct HeapGame {
+    kind: Kind,
+    /// The numbers of counters, rising, that a move may take if it leaves 0, 1 or 2 heaps.
+    takes: Arc<[Vec<usize>; 3]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Octal,
+    Subtraction,
+    /// A move splits a heap into two of different sizes.
+    Grundy,
+}
+
+impl HeapGame {
+    /// The most digits after the point.
+    pub(crate) const MAX_DIGITS: usize = 32;
+    /// The largest number in a subtraction set.
+    pub(crate) const MAX_SUBTRACTED: u64 = 1_000_000;
+
+    /// The octal game with the digits d0, d1, ….
+    pub(crate) fn octal(digits: &[u8]) -> Self {
+        let takes = |bit: usize| (0..digits.len()).filter(|&k| digits[k] >> bit & 1 == 1).collect();
+        Self { kind: Kind::Octal, takes: Arc::new([0, 1, 2].map(takes)) }
+    }
+
+    /// Strips of Aces' Nim where a neighbour may be burnt.
+    pub(crate) fn kayles() -> Self {
+        Self::octal(&[0, 7, 7])
+    }
+
+    /// Strips of Aces' Nim where a neighbour must be burnt.
+    pub(crate) fn dawsons_kayles() -> Self {
+        Self::octal(&[0, 0, 7])
+    }
+
+    pub(crate) fn subtraction(mut set: Vec<usize>) -> Self {
+        set.sort_unstable();
+        set.dedup();
+        Self { kind: Kind::Subtraction, takes: Arc::new([set.clone(), set, Vec::new()]) }
+    }
+
+    pub(crate) fn grundy() -> Self {
+        Self { kind: Kind::Grundy, ..Self::octal(&[4]) }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The numbers of counters, rising, that a move may take if it leaves so many `heaps`.
+    pub(crate) fn takes(&self, heaps: usize) -> &[usize] {
+        &self.takes[heaps]
+    }
+
+    /// The most counters that a move takes.
+    pub(crate) fn most_taken(&self) -> usize {
+        self.takes.iter().filter_map(|takes| takes.last().copied()).max().unwrap_or(0)
+    }
+
+    /// The largest size of the smaller heap when so many counters are split.
+    pub(crate) fn largest_part(&self, counters: usize) -> usize {
+        counters.saturating_sub((self.kind == Kind::Grundy).into()) / 2
+    }
+
+    /// Calls `visit` with the two heaps that each move leaves, where 0 is no heap.
+    #[inline]
+    pub(crate) fn moves(&self, heap: usize, mut visit: impl FnMut(usize, usize)) {
+        if self.takes(0).binary_search(&heap).is_ok() {
+            visit(0, 0);
+        }
+        self.takes(1)
+            .iter()
+            .take_while(|&&taken| taken < heap)
+            .for_each(|taken| visit(0, heap - taken));
+        for left in self.takes(2).iter().map(|&taken| heap.saturating_sub(taken)) {
+            (1..=self.largest_part(left)).for_each(|part| visit(part, left - part));
+        }
+    }
+}
+
+/// The shortest code, or the name of a game that has none.
+impl fmt::Display for HeapGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digit = |k| (0..3).map(|bit| u8::from(self.takes(bit).contains(&k)) << bit).sum::<u8>();
+        match self.kind {
+            Kind::Grundy => f.write_str("grundy"),
+            Kind::Subtraction => {
+                f.write_str("subtract")?;
+                self.takes(1).iter().try_for_each(|taken| write!(f, "-{taken}"))
+            }
+            Kind::Octal => {
+                write!(f, "{}.", digit(0))?;
+                (1..=self.most_taken().max(1)).try_for_each(|k| write!(f, "{}", digit(k)))
+            }
+        }
+    }
+}
+
+/// A key is the size of the heap.
+impl Ruleset for HeapGame {
+    type Scratch = Sum;
+
+    fn rank(&self, heap: &[u64]) -> u64 {
+        heap[0]
+    }
+
+    fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum)) {
+        self.moves(heap[0] as usize, |a, b| visit(sum.of_heaps(&[a as u64, b as u64])));
+    }
+}

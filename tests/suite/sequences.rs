@@ -1,0 +1,122 @@
+//! Grundy sequences and their periods.
+
+use fastrand::Rng;
+use nimtab::Solver;
+
+use crate::program::{column, command, finish, output, run};
+use crate::twin::heaps::{Code, grundy_values, guy_smith};
+
+/// Compares every instruction set, on one thread and on several, with the recurrence.
+fn check(game: &str, expected: &[u64]) {
+    let max = (expected.len() - 1).to_string();
+    for (simd, threads) in
+        [("portable", "1"), ("portable", "3"), ("avx2", "2"), ("best", "1"), ("best", "3")]
+    {
+        let args = ["heaps", game, "--max", &max, "--columns", "grundy", "--threads", threads];
+        let out = finish(command(&args).env("NIMTAB_SIMD", simd), b"").out;
+        let found: Vec<u64> = out
+            .lines()
+            .skip(1)
+            .map(|row| row.split_once(',').unwrap().1.parse().unwrap())
+            .collect();
+        let differs = (0..expected.len()).find(|&heap| found.get(heap) != Some(&expected[heap]));
+        assert_eq!(differs, None, "{game}, {simd}, {threads} threads");
+    }
+}
+
+#[test]
+fn random_codes_follow_the_recurrence() {
+    let mut random = Rng::with_seed(5);
+    for digits in [2, 3, 3, 4, 5, 8, 32].repeat(8) {
+        let code = Code::random(&mut random, digits);
+        check(&code.name(), &code.grundy_values(if digits > 8 { 1200 } else { 3000 }));
+    }
+}
+
+/// Long enough for threads within a game. They have few values or many, a space that uses parity,
+/// one that changes, and none.
+#[test]
+fn hard_games_follow_the_recurrence() {
+    for name in ["0.6", "0.04", "0.16", "0.127", "0.354", "0.376", "0.106", "4.327", "0.774"] {
+        check(name, &Code::parse(name).grundy_values(24_000));
+    }
+}
+
+#[test]
+fn grundys_game_splits_unequally_and_stays_open() {
+    check("grundy", &grundy_values(24_000, |n| (1..n.div_ceil(2)).map(|a| (a, n - a)).collect()));
+    assert_eq!(column("period Grundy --limit 1000", 1), "open");
+}
+
+#[test]
+fn subtraction_games_have_their_least_periods() {
+    let mut random = Rng::with_seed(6);
+    for _ in 0..200 {
+        let set: Vec<_> = (0..random.usize(1..5)).map(|_| random.usize(1..25)).collect();
+        let values = grundy_values(4000, |n| {
+            set.iter().filter_map(|&s| Some((0, n.checked_sub(s)?))).collect()
+        });
+        let name = set.iter().fold("subtract".to_owned(), |name, s| format!("{name}-{s}"));
+        let sequence =
+            Solver::with_threads(1).unwrap().sequence(&name.parse().unwrap(), 4000).unwrap();
+        assert!(
+            (0..).zip(&values).all(|(heap, &value)| sequence.grundy(heap) == Some(value)),
+            "{name}"
+        );
+        let repeats = |p: usize, n: usize| values[n] == values[n + p];
+        let length = (1..1500).find(|&p| (1000..2500).all(|n| repeats(p, n))).unwrap();
+        let preperiod = (0..1000).rfind(|&n| !repeats(length, n)).map_or(0, |n| n + 1);
+        let period = sequence.period().unwrap();
+        assert_eq!((period.length, period.preperiod), (length as u64, preperiod as u64), "{name}");
+    }
+}
+
+#[test]
+fn a_period_is_proved_exactly_when_the_guy_smith_test_holds() {
+    for limit in [0, 1, 3, 20, 167, 600] {
+        for row in output(&format!("period ?.??? --limit {limit}")).lines().skip(1) {
+            let code = Code::parse(row.split(',').next().unwrap());
+            let values = code.grundy_values(limit);
+            let (status, last) =
+                guy_smith(&code, &values).map_or(("open,,,".into(), limit), |(p, n0, last)| {
+                    let exception = n0.checked_sub(1).map_or(String::new(), |n| n.to_string());
+                    (format!("proved,{p},{n0},{exception}"), last)
+                });
+            let largest = values[..=last].iter().max().unwrap();
+            let at = values.iter().position(|value| value == largest).unwrap();
+            assert_eq!(row, format!("{},{status},{last},{largest},{at}", code.name()));
+        }
+    }
+}
+
+/// The figures are Flammenkamp's and Czajka's. The first values of 0.4 repeat, but prove nothing.
+#[test]
+fn published_periods() {
+    let line = "period kayles 0.4 0.156 0.127 0.16 0.56 --limit 700000";
+    assert_eq!(column(line, 2), "12 34 349 4 149459 144");
+    assert_eq!(column(line, 3), "71 54 3479 46578 105351 326640");
+}
+
+#[test]
+fn codes_as_people_type_them() {
+    assert_eq!(column("period 0.77 .77 ·77 0·77 0.770 KAYLES", 0), ["0.77"; 6].join(" "));
+    let names =
+        "period Dawsons-Kayles dawson's-chess officers treblecross guiles 4 subtract-3-1 --limit 9";
+    assert_eq!(column(names, 0), "0.07 0.137 0.6 0.007 0.15 4.0 subtract-1-3");
+}
+
+#[test]
+fn a_proved_period_answers_any_size() {
+    let kayles = Code::parse("0.77").grundy_values(200);
+    let expected = |n: u64| kayles[120 + (n % 12) as usize].to_string();
+    assert_eq!(column("solve T1000000000000", 2), expected(1_000_000_000_000));
+    let line = format!("strips --min {} --max {}", u64::MAX - 1, u64::MAX);
+    assert_eq!(column(&line, 2), format!("{} {}", expected(u64::MAX - 1), expected(u64::MAX)));
+}
+
+#[test]
+fn a_size_that_memory_cannot_hold_is_refused_with_the_figure() {
+    let run = run(&["heaps", "0.04", "--max", "1000000000000000"]);
+    assert_eq!((run.status, run.out.as_str()), (2, ""));
+    assert!(run.err.contains("needs 2.0 PB of memory"), "{}", run.err);
+}
