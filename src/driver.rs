@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -15,7 +16,10 @@ use crate::solve::census::{Census, CensusSummary};
 use crate::solve::sequence::{Period, Sequence};
 use crate::solve::sweep::sweep;
 use crate::solve::{Monitor, Progress, literal, normal};
+use crate::solve::search::Claim;
 use crate::value::{Column, Values};
+use crate::verify::certificate::{Line, Statement};
+use crate::verify::checker;
 
 const MAX_THREADS: usize = 1024;
 
@@ -34,6 +38,14 @@ const MAX_THREADS: usize = 1024;
 pub struct Solver {
     pool: ThreadPool,
     monitor: Monitor,
+}
+
+pub(crate) struct Proved {
+    /// For the table.
+    pub(crate) values: Vec<Values>,
+    /// What `claims` prove of each position.
+    pub(crate) rows: Vec<Values>,
+    pub(crate) claims: Vec<Claim>,
 }
 
 /// What `period` reports of one game.
@@ -76,7 +88,22 @@ impl Solver {
         Ok(Self { pool, monitor: Monitor::default() })
     }
 
-    pub(crate) fn report_to(&mut self, progress: Box<dyn Progress>) {
+    /// Stops all work this long from now. What is not known by then is `None`.
+    pub fn set_time_limit(&mut self, limit: Duration) {
+        self.monitor.deadline = Instant::now().checked_add(limit);
+    }
+
+    /// Keeps the whole process within so many bytes, by default three quarters of the machine's.
+    /// Work that needs more is stopped, and what is not known by then is `None`.
+    pub fn set_memory_limit(&mut self, bytes: u64) {
+        self.monitor.memory_limit = bytes;
+    }
+
+    pub(crate) fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(job)
+    }
+
+    pub(crate) fn report_to(&mut self, progress: std::sync::Arc<dyn Progress>) {
         self.monitor.progress = Some(progress);
     }
 
@@ -86,8 +113,34 @@ impl Solver {
     /// # Errors
     /// If a position is past a limit.
     pub fn solve(&self, positions: &[Position], columns: &[Column]) -> Result<Vec<Values>, Error> {
-        let engine = if Column::need_misere_play(columns) { literal::solve } else { normal::solve };
-        self.pool.install(|| engine(positions, &self.monitor))
+        self.pool.install(|| {
+            if Column::need_misere_play(columns) {
+                return literal::solve(positions, &self.monitor);
+            }
+            Ok(normal::solve(positions, columns.contains(&Column::Grundy), &self.monitor)?.values())
+        })
+    }
+
+    /// As [`solve`](Self::solve), with a proof of what was found of normal play.
+    pub(crate) fn prove(&self, positions: &[Position], columns: &[Column]) -> Result<Proved, Error> {
+        let needs_grundy = columns.iter().any(|column| matches!(column, Column::Grundy | Column::NimValues));
+        let (rows, claims) = self.pool.install(|| {
+            let solved = normal::solve(positions, needs_grundy, &self.monitor)?;
+            Ok::<_, Error>((solved.values(), solved.search.proof(solved.goals.iter().flatten())))
+        })?;
+        let values = if Column::need_misere_play(columns) { self.solve(positions, columns)? } else { rows.clone() };
+        Ok(Proved { values, rows, claims })
+    }
+
+    /// The lines of a certificate that do not follow, with the reasons. Heaps are recomputed.
+    pub(crate) fn check<'a>(&self, lines: &'a [Line]) -> Result<Vec<(&'a Line<'a>, String)>, Error> {
+        let heaps_of = |line: &Line| {
+            let parts = if let Statement::Row(row) = &line.statement { &row.position.components[..] } else { &[] };
+            Position { components: parts.iter().filter(|part| !matches!(part, Component::Land(_))).cloned().collect() }
+        };
+        let heaps = self.solve(&lines.iter().map(heaps_of).collect::<Vec<_>>(), &[Column::Grundy])?;
+        let heaps: Option<Vec<_>> = heaps.iter().map(Values::grundy).collect();
+        self.pool.install(|| checker::faults(lines, &heaps?, &self.monitor)).ok_or(Error::Stopped)
     }
 
     /// The Grundy values of a game's heaps up to `max`. The work ends early if it proves a period.
@@ -145,23 +198,23 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// If the spots are past the limit.
+    /// If the spots are past their limit, or the time or the memory runs out.
     pub fn census_summary(&self, spots: u64) -> Result<CensusSummary, Error> {
         let spots = census_spots(spots)?;
-        Ok(self.pool.install(|| Census::take(spots, &self.monitor).summary()))
+        self.pool.install(|| Some(Census::take(spots, &self.monitor)?.summary())).ok_or(Error::Stopped)
     }
 
     /// Every land that arises from so many spots, by lives and then by string.
     pub(crate) fn census_lands(&self, spots: u64) -> Result<Vec<CensusLand>, Error> {
         let spots = census_spots(spots)?;
-        Ok(self.pool.install(|| {
-            let mut lands: Vec<_> = Census::take(spots, &self.monitor)
+        self.pool.install(|| {
+            let mut lands: Vec<_> = Census::take(spots, &self.monitor).ok_or(Error::Stopped)?
                 .lands()
                 .map(|(key, lives, values)| CensusLand { lives, string: land_string(&key), values })
                 .collect();
             lands.par_sort_unstable_by(|a, b| (a.lives, &a.string).cmp(&(b.lives, &b.string)));
-            lands
-        }))
+            Ok(lands)
+        })
     }
 }
 

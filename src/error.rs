@@ -10,6 +10,9 @@ pub enum Error {
     /// The job needs more memory than there is. The text gives both figures.
     #[error("{0}")]
     Memory(String),
+    /// The time or the memory ran out in a job that has no partial result.
+    #[error("the time or the memory ran out")]
+    Stopped,
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),

@@ -27,6 +27,7 @@ mod report;
 mod rules;
 mod solve;
 mod value;
+mod verify;
 
 pub use driver::Solver;
 pub use error::Error;

@@ -31,6 +31,20 @@ pub(crate) fn memory() -> u64 {
     *BYTES
 }
 
+/// The bytes of memory that this process holds now.
+pub(crate) fn resident_memory() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+/// Asks the allocator to return what has been freed; glibc would keep it.
+pub(crate) fn release_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call has no precondition, and touches only free memory.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 fn address_space() -> Option<u64> {
     #[cfg(target_os = "linux")]
     {

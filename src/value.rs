@@ -154,6 +154,10 @@ pub struct Values {
 }
 
 impl Values {
+    pub(crate) fn of_outcome(outcome: Outcome) -> Self {
+        Self { outcome: Some(outcome), ..Self::default() }
+    }
+
     pub(crate) fn of_grundy(grundy: u64) -> Self {
         Self { outcome: Some(Outcome::of_grundy(grundy)), grundy: Some(grundy), ..Self::default() }
     }

@@ -6,7 +6,7 @@ use super::options::{ColumnOptions, OutputOptions};
 use super::{Failure, Session};
 use crate::driver::census_spots;
 use crate::report::{Cell, Destination};
-use crate::{Column, Values};
+use crate::{Column, Error, Values};
 
 /// Every Sprouts land that arises from N spots
 #[derive(Args)]
@@ -54,18 +54,20 @@ impl Census {
 pub(super) fn write_summary(session: &Session, to: &Destination, max: u64) -> Result<(), Failure> {
     let mut rows = Vec::new();
     for spots in 1..=max {
-        let counts = session.solver.census_summary(spots)?;
-        rows.push([
-            spots,
-            counts.components,
-            counts.game_trees,
-            counts.firm,
-            counts.fickle,
-            counts.wild,
-        ]);
+        let mut row = [Cell::Unknown; 6];
+        row[0] = Cell::Number(spots);
+        if let Some(counts) = unless_stopped(session.solver.census_summary(spots))? {
+            let counts = [counts.components, counts.game_trees, counts.firm, counts.fickle, counts.wild];
+            row[1..].copy_from_slice(&counts.map(Cell::Number));
+        }
+        rows.push(row);
     }
     let header = ["spots", "components", "game_trees", "firm", "fickle", "wild"];
     session.write(to, &header, &[], |table| {
-        rows.iter().try_for_each(|row| table.row(&row.map(Cell::Number), &Values::default()))
+        rows.iter().try_for_each(|row| table.row(row, &Values::default()))
     })
+}
+
+fn unless_stopped<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    if matches!(result, Err(Error::Stopped)) { Ok(None) } else { result.map(Some) }
 }

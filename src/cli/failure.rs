@@ -7,6 +7,10 @@ use std::process::ExitCode;
 use crate::{Error, ParseError};
 
 pub(super) enum Failure {
+    /// `verify` found a difference.
+    Differs(String),
+    /// A limit stopped the work.
+    Incomplete,
     /// Bad input, or a stated limit exceeded.
     Input(String),
     /// A file could not be read or written.
@@ -39,8 +43,10 @@ impl Failure {
 
     pub(super) fn report(&self) -> ExitCode {
         let (status, message) = match self {
-            Self::Input(message) => (2, message),
-            Self::File(message) => (4, message),
+            Self::Differs(message) => (1, message.as_str()),
+            Self::Input(message) => (2, message.as_str()),
+            Self::Incomplete => (3, "incomplete: the time or the memory ran out before every value was known"),
+            Self::File(message) => (4, message.as_str()),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
         _ = writeln!(io::stderr(), "error: {message}");
@@ -50,6 +56,6 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Input(error.to_string())
+        if matches!(error, Error::Stopped) { Self::Incomplete } else { Self::Input(error.to_string()) }
     }
 }

@@ -10,6 +10,7 @@ mod session;
 mod solve;
 mod sprouts;
 mod tables;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -46,6 +47,7 @@ enum Command {
     Sprouts(sprouts::Sprouts),
     Census(census::Census),
     Solve(solve::Solve),
+    Verify(verify::Verify),
 }
 
 impl Command {
@@ -58,6 +60,7 @@ impl Command {
             Self::Sprouts(command) => command.run(session),
             Self::Census(command) => command.run(session),
             Self::Solve(command) => command.run(session),
+            Self::Verify(command) => command.run(session),
         }
     }
 }
@@ -66,6 +69,6 @@ impl Command {
 #[must_use]
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let result = Session::start(&cli.run).and_then(|session| cli.command.run(&session));
+    let result = Session::start(&cli.run).and_then(|session| cli.command.run(&session).and(session.finish()));
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

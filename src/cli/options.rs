@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::Failure;
+use super::session::{Named, destination};
+use super::{Failure, Session};
 use crate::Column;
 
 #[derive(Args)]
@@ -15,9 +17,51 @@ pub(super) struct RunOptions {
     /// The number of threads [default: one for every core]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     pub(super) threads: Option<usize>,
+    /// Stop after this long, such as 90s or 2h, and write ? in each cell not yet known
+    #[arg(long, global = true, value_name = "TIME", value_parser = duration, allow_negative_numbers = true)]
+    pub(super) time_limit: Option<Duration>,
+    /// Use at most this much, such as 500M or 4G [default: three quarters of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, allow_negative_numbers = true)]
+    pub(super) memory_limit: Option<u64>,
     /// Show no progress
     #[arg(long, global = true)]
     pub(super) quiet: bool,
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    }
+}
+
+/// `G` is 2^30, as it is to a scheduler.
+fn bytes(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    bytes.map_err(|_| "expected a size such as 500M or 4G".into())
+}
+
+/// What a command whose rows are positions writes.
+#[derive(Args)]
+pub(super) struct PositionOptions {
+    #[command(flatten)]
+    columns: ColumnOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    /// Also write a certificate of the outcomes and Grundy values found, for `nimtab verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+}
+
+impl PositionOptions {
+    pub(super) fn write(&self, session: &Session, rows: &Named) -> Result<(), Failure> {
+        let (to, proof) = (self.output.destination()?, self.proof.as_deref().map(destination).transpose()?);
+        if proof.as_ref().is_some_and(|proof| proof.is_same_as(&to)) {
+            return Err(Failure::Input(format!("--proof and the table would both go to {to}")));
+        }
+        session.write_positions(&to, rows, self.columns.get(), proof.as_ref())
+    }
 }
 
 #[derive(Args)]

@@ -61,7 +61,7 @@ pub(super) fn write(
         games.iter().zip(rows).try_for_each(|(game, row)| {
             let optional = |number: Option<u64>| number.map_or(Cell::Empty, Cell::Number);
             let code = game.to_string();
-            let cells = [
+            let mut cells = [
                 Cell::Text(&code),
                 Cell::Text(if row.period.is_some() { "proved" } else { "open" }),
                 optional(row.period.map(|period| period.length)),
@@ -71,6 +71,9 @@ pub(super) fn write(
                 Cell::Number(row.max_value),
                 Cell::Number(row.max_value_at),
             ];
+            if row.period.is_none() && row.computed_to < limit {
+                cells[1..5].fill(Cell::Unknown);
+            }
             table.row(&cells, &Values::default())
         })
     })

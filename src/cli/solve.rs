@@ -1,11 +1,12 @@
 //! `solve`: positions from arguments, files or standard input.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{ColumnOptions, OutputOptions};
+use super::options::PositionOptions;
+use super::session::{Named, Source};
 use super::{Failure, Session};
 use crate::Position;
 use crate::report::input;
@@ -28,16 +29,12 @@ pub(super) struct Solve {
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
     #[command(flatten)]
-    columns: ColumnOptions,
-    #[command(flatten)]
-    output: OutputOptions,
+    table: PositionOptions,
 }
-
-type Rows = (Vec<String>, Vec<Position>);
 
 impl Solve {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        let mut rows = Rows::default();
+        let mut rows = Named::default();
         for (number, text) in (1..).zip(&self.positions) {
             let position = text.parse().map_err(|error: crate::ParseError| {
                 Failure::parse(
@@ -55,27 +52,17 @@ impl Solve {
             read(Path::new("-"), &mut rows)?;
         }
         self.file.iter().try_for_each(|path| read(path, &mut rows))?;
-        session.write_positions(&self.output.destination()?, &rows, self.columns.get())
+        self.table.write(session, &rows)
     }
 }
 
-fn read(path: &Path, rows: &mut Rows) -> Result<(), Failure> {
-    let (name, bytes) = if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (path.display().to_string(), std::fs::read(path))
-    };
-    let bytes = bytes.map_err(|error| Failure::reading(&name, &error))?;
-    let place = |line, column| format!("{name}, line {line}, column {column}");
-    let fields =
-        input::positions(&bytes, |text| text.parse::<Position>().is_ok()).map_err(|fault| {
-            Failure::Input(format!("{}: {}", place(fault.line, fault.column), fault.cause))
-        })?;
-    for field in fields {
+fn read(path: &Path, rows: &mut Named) -> Result<(), Failure> {
+    let source = Source::read(path)?;
+    let fields = input::positions(&source.bytes, |text| text.parse::<Position>().is_ok());
+    for field in fields.map_err(|fault| source.failure(&fault))? {
         let position = field.text.parse().map_err(|error: crate::ParseError| {
             Failure::parse(
-                place(field.line, field.column + error.column() - 1),
+                source.place(field.line, field.column + error.column() - 1),
                 &field.text,
                 &error,
             )

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::options::{Bounds, ColumnOptions, OutputOptions};
+use super::options::{Bounds, PositionOptions};
+use super::session::Named;
 use super::{Failure, Session};
-use crate::Position;
 use crate::rules::sprouts::{Family, MAX_SPOTS};
 
 /// The members of a Sprouts family that arise from at most N spots
@@ -23,9 +23,7 @@ pub(super) struct Sprouts {
     #[arg(long, default_value = "S", value_delimiter = ',', ignore_case = true)]
     family: Vec<Family>,
     #[command(flatten)]
-    columns: ColumnOptions,
-    #[command(flatten)]
-    output: OutputOptions,
+    table: PositionOptions,
 }
 
 impl ValueEnum for Family {
@@ -53,14 +51,14 @@ impl Sprouts {
             )));
         }
         let members = members(&self.family, min as u8..=max as u8);
-        session.write_positions(&self.output.destination()?, &members, self.columns.get())
+        self.table.write(session, &members)
     }
 }
 
 pub(super) fn members(
     families: &[Family],
     spots: RangeInclusive<u8>,
-) -> (Vec<String>, Vec<Position>) {
+) -> Named {
     let names = families.iter().flat_map(|family| spots.clone().flat_map(|n| family.members(n)));
     names.map(|name| (name.to_string(), name.position())).unzip()
 }

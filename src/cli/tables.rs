@@ -39,9 +39,9 @@ impl Tables {
         heaps::write(session, &file("strips-misere.csv")?, &HeapGame::kayles(), 0..=50, misere)?;
         session.write_positions(
             &file("sprouts.csv")?,
-            &sprouts::members(&Family::ALL, 1..=6),
-            misere,
-        )?;
+            &sprouts::members(&Family::ALL, 1..=6), misere, None)?;
+        let starts = sprouts::members(&[Family::S], 1..=20);
+        session.write_positions(&file("sprouts-normal.csv")?, &starts, normal, None)?;
         // A code that ends in 0 is a shorter code, so these patterns hold each code once.
         period::write(session, &file("periods.csv")?, &period::games(&["0.???", "4.??"])?, 16_384)?;
         census::write_summary(session, &file("sprouts-census.csv")?, 6)

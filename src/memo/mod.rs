@@ -8,6 +8,7 @@ mod tests;
 
 pub use arena::Entry;
 pub use table::Table;
+pub(crate) use table::hash;
 
 /// What the table takes from its platform. `tests/loom.rs` compiles the same three files against
 /// a module of this name that holds loom's atomics and tiny sizes.

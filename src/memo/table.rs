@@ -102,19 +102,40 @@ impl Table {
         key.extend(self.arena.get(entry).1.iter().map(|word| word.load(Relaxed)));
     }
 
-    /// The entry's value: the OR of all that was recorded for it.
+    /// The entry's value.
     #[inline]
     pub fn value(&self, entry: Entry) -> u64 {
         self.arena.header(entry).load(Acquire) & ((1 << VALUE_BITS) - 1)
     }
 
-    /// Sets `bits` in the entry's value. Bits are never cleared, so racing writers lose nothing.
+    /// Sets `bits` in the entry's value. Racing writers lose nothing.
     ///
     /// # Panics
     /// If `bits` is wider than 56 bits.
     pub fn record(&self, entry: Entry, bits: u64) {
         assert!(bits >> VALUE_BITS == 0, "a value fits beside its key's length");
         self.arena.header(entry).fetch_or(bits, Release);
+    }
+
+    /// Replaces the entry's value by what `change` makes of it, and returns the new value.
+    ///
+    /// # Panics
+    /// If that is wider than 56 bits.
+    pub fn update(&self, entry: Entry, change: impl Fn(u64) -> u64) -> u64 {
+        let value = |header: u64| header & ((1 << VALUE_BITS) - 1);
+        let changed = |header: u64| {
+            let new = change(value(header));
+            assert!(value(new) == new, "a value fits beside its key's length");
+            Some(header - value(header) + new)
+        };
+        let (Ok(old) | Err(old)) = self.arena.header(entry).fetch_update(AcqRel, Acquire, changed);
+        change(value(old))
+    }
+
+    /// Whether some key has this [`hash`]. It reads no key, so `true` is only a hint.
+    #[inline]
+    pub fn may_hold(&self, hash: u32) -> bool {
+        self.search(hash, |word| (word >> 32) as u32 == hash).is_some()
     }
 
     #[inline]
@@ -128,12 +149,17 @@ impl Table {
 
     #[inline]
     fn find_hashed(&self, key: &[u64], hash: u32) -> Option<Entry> {
+        self.search(hash, |word| self.matches(word, key, hash))
+    }
+
+    #[inline]
+    fn search(&self, hash: u32, wanted: impl Fn(u64) -> bool) -> Option<Entry> {
         for generation in &self.generations[self.current()..] {
             for slot in probe(hash, generation.get()) {
                 match slot.load(Acquire) {
                     EMPTY => return None,
                     SEALED => break,
-                    word if self.matches(word, key, hash) => return Some(word as Entry),
+                    word if wanted(word) => return Some(word as Entry),
                     _ => {}
                 }
             }
@@ -214,8 +240,9 @@ fn probe(hash: u32, slots: &[AtomicU64]) -> impl Iterator<Item = &AtomicU64> {
     (home..home + slots.len()).map(move |at| &slots[at & (slots.len() - 1)])
 }
 
+/// Only a hint to a key's identity.
 #[inline]
-pub(super) fn hash(key: &[u64]) -> u32 {
+pub fn hash(key: &[u64]) -> u32 {
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
     let folded = fold_places(key, GOLDEN, |state, at| {
         let product = u128::from(state ^ key[at]) * u128::from(GOLDEN);

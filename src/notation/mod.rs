@@ -9,7 +9,7 @@ mod tests;
 mod text;
 
 pub(crate) use game::{GAME_NAMES, parse_games};
-pub(crate) use sprouts::land_string;
+pub(crate) use sprouts::{land_string, parse_key};
 
 /// Why a text is not a position or a game, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::text::Span;
+use super::text::{Span, characters};
 use super::{ParseError, planar};
 use crate::rules::sprouts::key::{FIRST_LETTER, ONE, Symbol, TWO};
 use crate::rules::sprouts::{Land, MAX_SPOTS};
@@ -77,7 +77,20 @@ struct Reader<'a> {
     spots: u64,
 }
 
+/// The key that [`land_string`] spells as `text`, letter for letter. It need not be drawable.
+pub(crate) fn parse_key(text: &str) -> Result<Box<[u64]>, ParseError> {
+    let chars = characters(text);
+    let text = Span::new(&chars);
+    read(text.split('|'))?.pack().ok_or_else(|| text.error("a region of this land has fewer than two lives"))
+}
+
 fn land<'a>(whole: Span, regions: impl Iterator<Item = Span<'a>>) -> Result<Land, ParseError> {
+    let land = read(regions)?;
+    planar::check(&land).map_err(|why| whole.error(format!("this land cannot be drawn in the plane: {why}")))?;
+    Ok(land)
+}
+
+fn read<'a>(regions: impl Iterator<Item = Span<'a>>) -> Result<Land, ParseError> {
     let mut reader = Reader::default();
     for region in regions {
         let mut zeros = 0;
@@ -97,8 +110,6 @@ fn land<'a>(whole: Span, regions: impl Iterator<Item = Span<'a>>) -> Result<Land
     if let Some(lone) = reader.letters.iter().find(|letter| !letter.closed) {
         return Err(occurs_once(lone, "land"));
     }
-    planar::check(&reader.land)
-        .map_err(|why| whole.error(format!("this land cannot be drawn in the plane: {why}")))?;
     Ok(reader.land)
 }
 

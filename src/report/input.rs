@@ -18,7 +18,7 @@ pub(crate) struct Fault {
 
 /// The text of a file in UTF-8 or UTF-16, with LF line ends. Bytes of any other encoding become
 /// U+FFFD: harmless in a comment or a spare column, and reported in a position.
-fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (units, odd) = bytes.as_chunks();
         let units: Vec<_> =

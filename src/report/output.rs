@@ -43,6 +43,15 @@ impl Destination {
         Ok(Self::File(target))
     }
 
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let place = |path: &Path| (parent(path).canonicalize().ok(), path.file_name().map(ToOwned::to_owned));
+        match (self, other) {
+            (Self::Stdout, Self::Stdout) => true,
+            (Self::File(a), Self::File(b)) => place(a) == place(b),
+            _ => false,
+        }
+    }
+
     pub(crate) fn write(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,

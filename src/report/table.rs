@@ -37,6 +37,7 @@ pub(crate) struct TableWriter<'a> {
     /// The value columns, which follow the leading ones.
     columns: &'a [Column],
     text: String,
+    has_unknown: bool,
 }
 
 impl<'a> TableWriter<'a> {
@@ -48,7 +49,7 @@ impl<'a> TableWriter<'a> {
         let mut csv = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
         let names = leading.iter().copied().chain(columns.iter().map(|column| column.name()));
         csv.write_record(names).map_err(cause)?;
-        Ok(Self { csv, columns, text: String::new() })
+        Ok(Self { csv, columns, text: String::new(), has_unknown: false })
     }
 
     pub(crate) fn row(&mut self, leading: &[Cell], values: &Values) -> io::Result<()> {
@@ -61,7 +62,10 @@ impl<'a> TableWriter<'a> {
                 Cell::Outcome(outcome) => outcome.name(),
                 Cell::Class(class) => class.name(),
                 Cell::Empty => "",
-                Cell::Unknown => "?",
+                Cell::Unknown => {
+self.has_unknown = true;
+"?"
+}
                 Cell::NimValues(values) => {
                     self.text.clear();
                     _ = write!(self.text, "{values}");
@@ -71,6 +75,10 @@ impl<'a> TableWriter<'a> {
             self.csv.write_field(text).map_err(cause)?;
         }
         self.csv.write_record(None::<&[u8]>).map_err(cause)
+    }
+
+    pub(crate) fn has_unknown(&self) -> bool {
+        self.has_unknown
     }
 
     pub(crate) fn finish(mut self) -> io::Result<()> {

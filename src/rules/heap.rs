@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Ruleset, Sum};
+use super::{Flow, Ruleset, Sum};
 
 /// A game on heaps of counters, made by parsing an octal code or a name.
 ///
@@ -80,19 +80,14 @@ impl HeapGame {
         counters.saturating_sub((self.kind == Kind::Grundy).into()) / 2
     }
 
-    /// Calls `visit` with the two heaps that each move leaves, where 0 is no heap.
+    /// The two heaps that each move leaves, where 0 is no heap.
     #[inline]
-    pub(crate) fn moves(&self, heap: usize, mut visit: impl FnMut(usize, usize)) {
-        if self.takes(0).binary_search(&heap).is_ok() {
-            visit(0, 0);
-        }
-        self.takes(1)
-            .iter()
-            .take_while(|&&taken| taken < heap)
-            .for_each(|taken| visit(0, heap - taken));
-        for left in self.takes(2).iter().map(|&taken| heap.saturating_sub(taken)) {
-            (1..=self.largest_part(left)).for_each(|part| visit(part, left - part));
-        }
+    pub(crate) fn moves(&self, heap: usize) -> impl Iterator<Item = (usize, usize)> {
+        let none = self.takes(0).binary_search(&heap).ok().map(|_| (0, 0));
+        let one = self.takes(1).iter().map_while(move |&taken| (taken < heap).then(|| (0, heap - taken)));
+        let totals = self.takes(2).iter().map(move |&taken| heap.saturating_sub(taken));
+        let two = totals.flat_map(|total| (1..=self.largest_part(total)).map(move |part| (part, total - part)));
+        none.into_iter().chain(one).chain(two)
     }
 }
 
@@ -122,7 +117,7 @@ impl Ruleset for HeapGame {
         heap[0]
     }
 
-    fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum)) {
-        self.moves(heap[0] as usize, |a, b| visit(sum.of_heaps(&[a as u64, b as u64])));
+    fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
+self.moves(heap[0] as usize).try_for_each(|(a, b)| visit(sum.of_heaps(&[a as u64, b as u64])))
     }
 }

@@ -10,6 +10,9 @@ mod tests;
 pub(crate) use position::Component;
 pub use position::Position;
 
+/// Whether a walk over options goes on, or went to its end.
+pub type Flow = std::ops::ControlFlow<()>;
+
 /// The moves of an impartial game. A component is named by a *key* of whole words; components
 /// with equal keys have the same game tree.
 pub trait Ruleset: Sync {
@@ -19,8 +22,9 @@ pub trait Ruleset: Sync {
     /// A size that is smaller for every part of every option.
     fn rank(&self, component: &[u64]) -> u64;
 
-    /// Calls `visit` with each option, split into components. An option may come more than once.
-    fn options(&self, component: &[u64], scratch: &mut Self::Scratch, visit: impl FnMut(&Sum));
+    /// Calls `visit` with each option, split into components, until it breaks off. An option may
+    /// come more than once.
+    fn options(&self, component: &[u64], scratch: &mut Self::Scratch, visit: impl FnMut(&Sum) -> Flow) -> Flow;
 }
 
 /// The keys of a sum's components, in one reusable buffer.

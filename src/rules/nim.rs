@@ -1,6 +1,6 @@
 //! Nim: a move makes a heap smaller.
 
-use super::{Ruleset, Sum};
+use super::{Flow, Ruleset, Sum};
 
 /// A key is the size of the heap.
 pub(crate) struct Nim;
@@ -12,7 +12,7 @@ impl Ruleset for Nim {
         heap[0]
     }
 
-    fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum)) {
-        (0..heap[0]).for_each(|left| visit(sum.of_heaps(&[left])));
+    fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
+(0..heap[0]).try_for_each(|left| visit(sum.of_heaps(&[left])))
     }
 }

@@ -31,12 +31,12 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    pub(crate) fn take(spots: u8, monitor: &Monitor) -> Self {
-        let graph =
-            Graph::explore(&Sprouts, Mover::default().canonical(&Name::S(spots).land()), monitor);
+    /// `None` if a limit stops the work.
+    pub(crate) fn take(spots: u8, monitor: &Monitor) -> Option<Self> {
+        let graph = Graph::explore(&Sprouts, Mover::default().canonical(&Name::S(spots).land()), monitor)?;
         let forest = Forest::new();
-        forest.grow(&graph, monitor);
-        Self { graph, forest }
+        forest.grow(&graph, monitor)?;
+        Some(Self { graph, forest })
     }
 
     /// The forest holds just the trees that arise: any part of a sum can be played to its end.

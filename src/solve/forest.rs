@@ -53,16 +53,21 @@ impl Forest {
     }
 
     /// Makes the value of each component of `graph` its tree.
-    pub(super) fn grow(&self, graph: &Graph, monitor: &Monitor) {
+    pub(super) fn grow(&self, graph: &Graph, monitor: &Monitor) -> Option<()> {
         let tree = |entry: &Entry| graph.table.value(*entry) as Tree;
         graph.evaluate(monitor, |options, stacks: &mut Stacks| {
             stacks.options.extend(options.singles.iter().map(tree));
             for parts in options.sums() {
-                let sum = parts.iter().fold(ENDED, |sum, part| self.sum([sum, tree(part)], stacks));
+                let sum = self.sum(parts.iter().map(tree), stacks, monitor)?;
                 stacks.options.push(sum);
             }
-            self.intern(&mut stacks.options, 0).into()
-        });
+            Some(self.intern(&mut stacks.options, 0).into())
+        })
+    }
+
+    /// `None` if a limit stops the work.
+    pub(super) fn sum(&self, mut parts: impl Iterator<Item = Tree>, stacks: &mut Stacks, monitor: &Monitor) -> Option<Tree> {
+        parts.try_fold(ENDED, |sum, part| self.add([sum, part], stacks, monitor))
     }
 
     pub(super) fn values(&self, tree: Tree) -> (NimValues, Class) {
@@ -79,9 +84,9 @@ impl Forest {
     }
 
     /// The tree whose options are a′ + b and a + b′. Threads that race for a sum get one result.
-    pub(super) fn sum(&self, pair: [Tree; 2], stacks: &mut Stacks) -> Tree {
+    fn add(&self, pair: [Tree; 2], stacks: &mut Stacks, monitor: &Monitor) -> Option<Tree> {
         if let Some(known) = self.known_sum(pair) {
-            return known;
+            return Some(known);
         }
         let Stacks { pairs, options } = stacks;
         pairs.push((pair, options.len()));
@@ -99,8 +104,12 @@ impl Forest {
             self.sums.record(self.sums.insert(&pair_key([a, b])).0, sum.into());
             options.push(sum);
             pairs.pop();
+            if (a ^ b) % 64 == 0 && monitor.check().is_break() {
+*stacks = Stacks::default();
+return None;
+}
         }
-        options.pop().expect("the outermost pair left its sum")
+        options.pop()
     }
 
     #[inline]

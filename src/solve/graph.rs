@@ -4,6 +4,7 @@
 //! within a layer no thread needs another's result.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow::Continue;
 
 use rayon::prelude::*;
 
@@ -73,15 +74,20 @@ impl<S> Expander<S> {
         rules: &R,
         table: &Table,
         components: &[Entry],
-    ) -> (Batch, Vec<(u64, Entry)>) {
+ monitor: &Monitor,
+    ) -> Option<(Batch, Vec<(u64, Entry)>)> {
+        monitor.check().continue_value()?;
         let mut found = Vec::new();
+        self.counts.clear();
         self.batch.clear();
         for &component in components {
             table.read_key(component, &mut self.key);
             self.parts.clear();
             rules.options(&self.key, &mut self.scratch, |option| {
                 self.counts.push(option.parts().map(|part| self.parts.push(part)).count());
-            });
+                // One land can have more options than any run has time for.
+                if self.counts.len().is_multiple_of(4096) { monitor.check() } else { Continue(()) }
+            }).continue_value()?;
             table.insert_all(self.parts.parts(), |part, entry, new| {
                 self.entries.push(entry);
                 if new {
@@ -102,12 +108,14 @@ impl<S> Expander<S> {
             self.batch.append(&mut self.singles);
             self.batch.append(&mut self.sums);
         }
-        (Batch(self.batch.as_slice().into()), found)
+        monitor.advance(components.len() as u64);
+Some((Batch(self.batch.as_slice().into()), found))
     }
 }
 
 impl Graph {
-    pub(super) fn explore<R: Ruleset>(rules: &R, roots: &Sum, monitor: &Monitor) -> Self {
+    /// `None` if a limit stops the work.
+    pub(super) fn explore<R: Ruleset>(rules: &R, roots: &Sum, monitor: &Monitor) -> Option<Self> {
         monitor.begin("listing", "components", None);
         let table = Table::default();
         let mut waiting = BTreeMap::<u64, Vec<Entry>>::new();
@@ -119,39 +127,41 @@ impl Graph {
         let mut layers = Vec::new();
         while let Some((_, layer)) = waiting.pop_last() {
             let batch_size = (layer.len() / (16 * rayon::current_num_threads())).clamp(1, 128);
-            let (batches, found): (Vec<_>, Vec<_>) = layer
+            let expanded: Vec<_> = layer
                 .par_chunks(batch_size)
                 .with_max_len(4)
-                .map_init(Expander::default, |expander, components| {
-                    let expanded = expander.expand(rules, &table, components);
-                    monitor.advance(components.len() as u64);
-                    expanded
-                })
-                .unzip();
+                .map_init(Expander::default, |expander, batch| expander.expand(rules, &table, batch, monitor))
+                .collect::<Option<_>>()?;
+            let (batches, found): (Vec<_>, Vec<_>) = expanded.into_iter().unzip();
             for (rank, entry) in found.into_iter().flatten() {
                 waiting.entry(rank).or_default().push(entry);
             }
             layers.push(batches);
         }
-        Self { table, layers }
+Some(Self { table, layers })
     }
 
     /// Records for each component the value that `rule` makes of its options, whose values are
-    /// in the table by then. `rule` gets a buffer of its thread's own.
+    /// in the table by then. `rule` gets a buffer of its thread's own. `None` if a limit stops the
+    /// work.
     pub(super) fn evaluate<B: Default>(
         &self,
         monitor: &Monitor,
-        rule: impl Fn(Options, &mut B) -> u64 + Sync,
-    ) {
+        rule: impl Fn(Options, &mut B) -> Option<u64> + Sync,
+    ) -> Option<()> {
         monitor.begin("solving", "components", Some(self.table.count()));
-        for layer in self.layers.iter().rev() {
-            layer.par_iter().with_max_len(4).for_each_init(B::default, |buffer, batch| {
-                let solved = batch
-                    .components()
-                    .map(|(entry, options)| self.table.record(entry, rule(options, buffer)));
-                monitor.advance(solved.count() as u64);
-            });
-        }
+        self.layers.iter().rev().try_for_each(|layer| {
+            layer.par_iter().with_max_len(4).try_for_each_init(B::default, |buffer, batch| {
+                monitor.check().continue_value()?;
+                let mut count = 0;
+                for (entry, options) in batch.components() {
+                    self.table.record(entry, rule(options, buffer)?);
+                    count += 1;
+                }
+                monitor.advance(count);
+                Some(())
+            })
+        })
     }
 
     /// The value of a component that arose from the roots.

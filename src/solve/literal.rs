@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use super::Monitor;
-use super::forest::{ENDED, Forest, Stacks, Tree};
+use super::forest::{Forest, Stacks, Tree};
 use super::graph::Graph;
 use crate::error::Error;
 use crate::rules::nim::Nim;
@@ -42,7 +42,7 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     let if_tame = |part: &Component| match part {
         Component::Nim(size) => Some(NimValues::of_nim_heap(*size)),
         _ => {
-            Some(forest.values(trees[part])).filter(|&(_, class)| class != Class::Wild).map(|v| v.0)
+            Some(forest.values(*trees.get(part)?)).filter(|&(_, class)| class != Class::Wild).map(|v| v.0)
         }
     };
     let tame_sum = |position: &Position| {
@@ -67,15 +67,13 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     monitor.begin("adding", "positions", Some(positions.len() as u64));
     let rows = positions.par_iter().zip(tame_sums);
     let values = rows.map_init(Stacks::default, |stacks, (position, tame_sum)| {
-        let (values, class) = tame_sum.map_or_else(
-            || {
-                let add = |sum, part| forest.sum([sum, trees[part]], stacks);
-                forest.values(position.components.iter().fold(ENDED, add))
-            },
-            |values| (values, values.class_if_tame()),
-        );
         monitor.advance(1);
-        Values::of_both_plays(values, class)
+        let literal = || {
+            let parts: Option<Vec<_>> = position.components.iter().map(|part| trees.get(part).copied()).collect();
+            Some(forest.values(forest.sum(parts?.into_iter(), stacks, monitor)?))
+        };
+        let found = tame_sum.map(|values| (values, values.class_if_tame())).or_else(literal);
+        found.map(|(values, class)| Values::of_both_plays(values, class)).unwrap_or_default()
     });
     Ok(values.collect())
 }
@@ -84,7 +82,7 @@ pub(crate) fn too_large(what: &str, size: u64, limit: u64) -> Error {
     Error::Limit(format!("in misère play a {what} may have at most {limit} counters, not {size}"))
 }
 
-/// The trees of components of one ruleset.
+/// The trees of components of one ruleset, or none if a limit stops the work.
 fn plant<'a>(
     rules: &impl Ruleset,
     components: &[&'a Component],
@@ -93,8 +91,8 @@ fn plant<'a>(
 ) -> Vec<(&'a Component, Tree)> {
     let mut roots = Sum::default();
     components.iter().for_each(|component| roots.push(component.key()));
-    let graph = Graph::explore(rules, &roots, monitor);
-    forest.grow(&graph, monitor);
+    let grown = Graph::explore(rules, &roots, monitor).filter(|graph| forest.grow(graph, monitor).is_some());
+    let Some(graph) = grown else { return Vec::new() };
     components
         .iter()
         .map(|&component| (component, graph.value_of(component.key()) as Tree))

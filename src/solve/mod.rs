@@ -6,6 +6,7 @@ mod graph;
 pub(crate) mod literal;
 mod monitor;
 pub(crate) mod normal;
+pub(crate) mod search;
 pub(crate) mod sequence;
 pub(crate) mod sweep;
 

@@ -5,46 +5,53 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::Monitor;
-use super::graph::Graph;
+use super::search::{Goal, Search};
 use super::sweep::sweep;
 use crate::error::Error;
-use crate::rules::sprouts::Sprouts;
-use crate::rules::{Component, Position, Sum};
-use crate::value::{Mex, Values};
+use crate::rules::{Component, Position};
+use crate::value::Values;
 
-pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Values>, Error> {
-    let mut lands = Sum::default();
+/// A finished job, with the search that can show why.
+pub(crate) struct Solved {
+    pub(crate) search: Search,
+    /// `None` where a limit left a heap unknown.
+    pub(crate) goals: Vec<Option<Goal>>,
+}
+
+impl Solved {
+    pub(crate) fn values(&self) -> Vec<Values> {
+        let values = |goal: &Option<Goal>| goal.as_ref().map(|goal| self.search.values(goal));
+        self.goals.par_iter().map(|goal| values(goal).unwrap_or_default()).collect()
+    }
+}
+
+pub(crate) fn solve(positions: &[Position], needs_grundy: bool, monitor: &Monitor) -> Result<Solved, Error> {
     let mut largest = BTreeMap::new();
     for component in positions.iter().flat_map(|position| &position.components) {
-        match *component {
-            Component::Nim(_) => {}
-            Component::Heap(ref game, size) => {
-                let largest = largest.entry(game).or_insert(size);
-                *largest = size.max(*largest);
-            }
-            Component::Land(ref key) => lands.push(key),
+        if let Component::Heap(game, size) = component {
+            let largest = largest.entry(game).or_insert(*size);
+            *largest = (*size).max(*largest);
         }
     }
     let games: Vec<_> = largest.into_iter().collect();
     let sequences = sweep(&games, monitor, |sequence| sequence)?;
     let sequences: BTreeMap<_, _> = games.iter().map(|game| game.0).zip(sequences).collect();
 
-    let graph = Graph::explore(&Sprouts, &lands, monitor);
-    graph.evaluate(monitor, |options, (): &mut ()| {
-        let grundy = |land: &u32| graph.table.value(*land);
-        let mut mex = Mex::default();
-        options.singles.iter().for_each(|land| mex.insert(grundy(land)));
-        options.sums().for_each(|sum| mex.insert(sum.iter().fold(0, |x, land| x ^ grundy(land))));
-        mex.finish()
-    });
-
-    let grundy = |component: &Component| match component {
-        Component::Nim(size) => *size,
-        Component::Heap(game, size) => {
-            sequences[game].grundy(*size).expect("the sequence reaches the heap")
+    let mut search = Search::default();
+    let goal = |position: &Position| {
+        let (mut heaps, mut lands) = (0, Vec::new());
+        for component in &position.components {
+            match component {
+                Component::Nim(size) => heaps ^= size,
+                Component::Heap(game, size) => heaps ^= sequences[game].grundy(*size)?,
+                Component::Land(key) => lands.push(&key[..]),
+            }
         }
-        Component::Land(key) => graph.value_of(key),
+        Some(search.goal(lands.into_iter(), heaps, needs_grundy))
     };
-    let sum = |position: &Position| position.components.iter().fold(0, |x, part| x ^ grundy(part));
-    Ok(positions.par_iter().map(sum).map(Values::of_grundy).collect())
+    let goals: Vec<_> = positions.par_iter().map(goal).collect();
+    let mut open: Vec<_> = goals.iter().flatten().filter(|goal| goal.lives > 0).collect();
+    open.sort_by_key(|goal| goal.lives);
+    search.run(&open, monitor);
+    Ok(Solved { search, goals })
 }

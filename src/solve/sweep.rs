@@ -20,7 +20,7 @@ pub(crate) fn sweep<T: Send>(
     // A game gets more than one thread only when too few games are left to keep them all busy.
     let unfinished = AtomicUsize::new(games.len());
     let allowance = Allowance {
-        bytes: crate::machine::memory() / games.len().clamp(1, threads) as u64,
+        bytes: monitor.memory_limit / games.len().clamp(1, threads) as u64,
         threads: &|| threads / unfinished.load(Relaxed).clamp(1, threads),
     };
     if let [(game, max)] = games {

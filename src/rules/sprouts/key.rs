@@ -7,10 +7,10 @@
 pub(crate) type Symbol = u8;
 
 /// Padding in a key; a spot that has no life left during a move.
-pub(super) const DEAD: Symbol = 0;
-pub(super) const END_REGION: u8 = 1;
-pub(super) const END_BOUNDARY: u8 = 2;
-pub(super) const ZEROS: u8 = 3;
+pub(crate) const DEAD: Symbol = 0;
+pub(crate) const END_REGION: u8 = 1;
+pub(crate) const END_BOUNDARY: u8 = 2;
+pub(crate) const ZEROS: u8 = 3;
 /// A spot with two lives.
 pub(crate) const ONE: Symbol = 4;
 /// A spot with one life and one corner.
@@ -18,11 +18,11 @@ pub(crate) const TWO: Symbol = 5;
 /// A letter is a spot with one life and two corners.
 pub(crate) const FIRST_LETTER: Symbol = 6;
 
-pub(super) fn bytes(key: &[u64]) -> &[u8] {
+pub(crate) fn bytes(key: &[u64]) -> &[u8] {
     bytemuck::cast_slice(key)
 }
 
-pub(super) fn lives(key: &[u64]) -> u64 {
+pub(crate) fn lives(key: &[u64]) -> u64 {
     let (mut lives, mut last_letter) = (0, TWO);
     let mut bytes = bytes(key).iter();
     while let Some(&byte) = bytes.next() {

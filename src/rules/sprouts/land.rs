@@ -39,6 +39,25 @@ impl Land {
         }
     }
 
+    /// The key that unpacks to this, unless a region is dead.
+    pub(crate) fn pack(&self) -> Option<Box<[u64]>> {
+        let mut bytes = Vec::with_capacity(64);
+        for region in &self.regions {
+            if self.lives(region) < 2 {
+                return None;
+            }
+            if region.zeros > 0 {
+                bytes.extend([ZEROS, region.zeros]);
+            }
+            for boundary in region.boundaries.clone() {
+                bytes.extend(self.boundary(boundary).iter().chain(&[END_BOUNDARY]));
+            }
+            bytes.push(END_REGION);
+        }
+        bytes.resize(bytes.len().next_multiple_of(8), DEAD);
+        Some(bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)).collect())
+    }
+
     pub(crate) fn push(&mut self, symbol: Symbol) {
         self.symbols.push(symbol);
     }

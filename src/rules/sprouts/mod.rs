@@ -14,7 +14,7 @@ pub(crate) use family::{Family, Name};
 pub use land::Land;
 pub use moves::Mover;
 
-use super::{Ruleset, Sum};
+use super::{Flow, Ruleset, Sum};
 
 /// The most live spots in a land that is given as input. A spot yields at most two letters in the
 /// rest of the game, so every follower has at most 240 letters, and 480 corners.
@@ -31,7 +31,7 @@ impl Ruleset for Sprouts {
         key::lives(land)
     }
 
-    fn options(&self, land: &[u64], mover: &mut Mover, visit: impl FnMut(&Sum)) {
-        mover.options(land, visit);
+    fn options(&self, land: &[u64], mover: &mut Mover, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
+ mover.options_from(land, 0, |_, option: &Sum| visit(option))
     }
 }

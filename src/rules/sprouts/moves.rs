@@ -1,14 +1,21 @@
 //! The move generator. A move draws a line between two corners of a region and puts a spot on it.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::canonical::Canonizer;
 use super::key::{DEAD, FIRST_LETTER, ONE, Symbol, TWO};
 use super::land::{Land, Region};
 use super::reduced::{Counts, Fates, Reduced};
-use crate::rules::Sum;
+use crate::rules::{Flow, Sum};
 
 /// Letters that no key uses: the spot on the new line, and the ends of the line if they live on.
 const MIDDLE: Symbol = 255;
 const ENDS: [Symbol; 2] = [254, 253];
+
+/// Takes an option's number and its lands.
+pub(crate) trait Visit: FnMut(u64, &Sum) -> Flow {}
+
+impl<F: FnMut(u64, &Sum) -> Flow> Visit for F {}
 
 /// One thread's buffers for making options.
 #[derive(Default)]
@@ -21,6 +28,9 @@ pub struct Mover {
     /// The new boundaries: one after a join, two after a split.
     walks: [Vec<Symbol>; 2],
     draft: Box<Draft>,
+    /// The number of the first option to make, and how many have been met.
+    first: u64,
+    met: u64,
 }
 
 /// An option on its way to canonical form.
@@ -54,6 +64,7 @@ impl Draft {
 
     fn restart(&mut self) {
         self.changed.drain(..).for_each(|letter| self.fates.set(letter, letter));
+        self.fates.set(MIDDLE, MIDDLE);
         self.position.counts = Counts::default();
     }
 
@@ -103,15 +114,25 @@ impl Mover {
         self.draft.finish()
     }
 
-    pub(super) fn options(&mut self, key: &[u64], mut visit: impl FnMut(&Sum)) {
+    /// Visits the options from number `first` on, each with its number, until `visit` breaks off.
+    /// Passing over an option costs far less than making it. Certificates name options by these
+    /// numbers, so their order is part of the canonical form.
+    pub(crate) fn options_from(&mut self, key: &[u64], first: u64, mut visit: impl Visit) -> Flow {
         self.land.unpack(key);
         self.lives.clear();
         self.lives.extend(self.land.regions.iter().map(|region| self.land.lives(region)));
+        (self.first, self.met) = (first, 0);
         for region in 0..self.land.regions.len() {
             self.find_runs(region);
-            self.joins(region, &mut visit);
-            self.splits(region, &mut visit);
+            self.joins(region, &mut visit)?;
+            self.splits(region, &mut visit)?;
         }
+        Continue(())
+    }
+
+    /// The option with this number, if there are so many.
+    pub(crate) fn option(&mut self, key: &[u64], number: u64) -> Option<&Sum> {
+        self.options_from(key, number, |_, _: &Sum| Break(())).is_break().then_some(&self.draft.lands)
     }
 
     fn find_runs(&mut self, region: usize) {
@@ -125,10 +146,10 @@ impl Mover {
     }
 
     /// Lines between two boundaries, which become one.
-    fn joins(&mut self, region: usize, visit: &mut impl FnMut(&Sum)) {
+    fn joins(&mut self, region: usize, visit: &mut impl Visit) -> Flow {
         let zeros = self.land.regions[region].zeros;
         if zeros >= 2 {
-            visit(self.join(region, [None, None]));
+            self.join(region, [None, None], visit)?;
         }
         for run in 0..self.runs.len() {
             let Run { first, count, .. } = self.runs[run];
@@ -136,22 +157,27 @@ impl Mover {
             for corner in 0..len {
                 let from = Some((first, corner));
                 if zeros >= 1 {
-                    visit(self.join(region, [from, None]));
+                    self.join(region, [from, None], visit)?;
                 }
                 for to in (corner..len).filter(|_| count >= 2) {
-                    visit(self.join(region, [from, Some((first + 1, to))]));
+                    self.join(region, [from, Some((first + 1, to))], visit)?;
                 }
                 for other in run + 1..self.runs.len() {
                     let other = self.runs[other].first;
                     for to in 0..self.land.boundary(other).len() {
-                        visit(self.join(region, [from, Some((other, to))]));
+                        self.join(region, [from, Some((other, to))], visit)?;
                     }
                 }
             }
         }
+        Continue(())
     }
 
-    fn join(&mut self, region: usize, ends: [End; 2]) -> &Sum {
+    fn join(&mut self, region: usize, ends: [End; 2], visit: &mut impl Visit) -> Flow {
+        self.met += 1;
+        if self.met <= self.first {
+            return Continue(());
+        }
         self.draft.restart();
         let Region { mut zeros, boundaries } = self.land.regions[region].clone();
         let walk = &mut self.walks[0];
@@ -174,11 +200,11 @@ impl Mover {
         self.draft.position.add_boundary(&self.walks[0], &self.draft.fates);
         self.draft.add_boundaries(&self.land, boundaries.filter(|&b| !joined.contains(&Some(b))));
         self.draft.position.end_region(zeros);
-        self.draft.finish()
+        visit(self.met - 1, self.draft.finish())
     }
 
     /// Lines from a boundary to itself, which cut the region in two.
-    fn splits(&mut self, region: usize, visit: &mut impl FnMut(&Sum)) {
+    fn splits(&mut self, region: usize, visit: &mut impl Visit) -> Flow {
         let zeros = self.land.regions[region].zeros;
         if zeros >= 1 {
             self.draft.restart();
@@ -186,7 +212,7 @@ impl Mover {
                 walk.clear();
                 walk.extend([ENDS[0], MIDDLE]);
             }
-            self.share_out(region, zeros - 1, true, visit);
+            self.share_out(region, zeros - 1, true, visit)?;
         }
         for run in 0..self.runs.len() {
             let boundary = self.runs[run].first;
@@ -197,13 +223,14 @@ impl Mover {
                 for to in from..len {
                     if self.cut(boundary, from, to) {
                         // Where the two new boundaries are alike, so are the two sides.
-                        self.share_out(region, zeros, len == 1 + usize::from(from < to), visit);
+                        self.share_out(region, zeros, len == 1 + usize::from(from < to), visit)?;
                     }
                 }
             }
             self.runs[run].first -= 1;
             self.runs[run].count += 1;
         }
+        Continue(())
     }
 
     /// Makes the two boundaries that a line between these corners leaves, if the line is legal.
@@ -230,7 +257,14 @@ impl Mover {
 
     /// Visits each way to put the region's other boundaries on the two sides of a cut. If the
     /// sides are `alike`, a way and its opposite are one option.
-    fn share_out(&mut self, region: usize, zeros: u8, alike: bool, visit: &mut impl FnMut(&Sum)) {
+    fn share_out(&mut self, region: usize, zeros: u8, alike: bool, visit: &mut impl Visit) -> Flow {
+        let zero_counts = if alike { zeros / 2 } else { zeros } + 1;
+        let ways = |ways: u64, run: &Run| ways.saturating_mul(run.count as u64 + 1);
+        let end = self.met.saturating_add(self.runs.iter().fold(zero_counts.into(), ways));
+        if end <= self.first {
+            self.met = end;
+            return Continue(());
+        }
         self.add_other_regions(region);
         let others = self.draft.position.counts;
         let live = |&symbol: &Symbol| symbol != MIDDLE && self.draft.fates.of(symbol) != DEAD;
@@ -238,7 +272,9 @@ impl Mover {
         let total: usize = self.runs.iter().map(|run| run.count).sum();
         loop {
             let inside: usize = self.runs.iter().map(|run| run.inside).sum();
-            for zeros_inside in (0..=zeros).filter(|&count| !alike || 2 * count <= zeros) {
+            for zeros_inside in 0..zero_counts {
+ self.met += 1;
+ if self.met <= self.first { continue; }
                 let sides = [(inside, zeros_inside), (total - inside, zeros - zeros_inside)];
                 let dead = [0, 1].map(|side| bare[side] && sides[side] == (0, 0));
                 self.draft.fates.set(MIDDLE, if dead[0] || dead[1] { TWO } else { MIDDLE });
@@ -251,14 +287,14 @@ impl Mover {
                     }
                     self.draft.position.end_region(sides[side].1);
                 }
-                visit(self.draft.finish());
+                visit(self.met - 1, self.draft.finish())?;
             }
             let Some(next) = self.runs.iter().position(|run| run.inside < run.count) else { break };
             self.runs[..next].iter_mut().for_each(|run| run.inside = 0);
             self.runs[next].inside += 1;
         }
         self.runs.iter_mut().for_each(|run| run.inside = 0);
-        self.draft.fates.set(MIDDLE, MIDDLE);
+        Continue(())
     }
 
     /// Adds the regions that are not in play. They lose the letters at the ends of the line, and

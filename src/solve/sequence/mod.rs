@@ -75,7 +75,8 @@ pub(crate) struct Allowance<'a> {
     pub(crate) threads: &'a (dyn Fn() -> usize + Sync),
 }
 
-/// The sequence up to the heap `max`, or up to the proof of its period if that comes first.
+/// The sequence up to the heap `max`, or up to the proof of its period or the end of the time if
+/// that comes first.
 ///
 /// If the values up to `max` cannot fit in memory, only a period can help. The search for one
 /// then gets a fixed amount of work, and the job is refused if that proves none.
@@ -104,6 +105,7 @@ pub(crate) fn compute(
         work: 0,
     };
     monitor.begin("solving", "heaps", Some(max.saturating_add(1)));
+    let mut stopped = false;
     loop {
         // Looking for a period after each quarter costs a few operations a heap.
         let known = run.values.len();
@@ -115,14 +117,15 @@ pub(crate) fn compute(
         }
         with_values!(&mut run.values, values => values.try_reserve_exact(goal - known))
             .map_err(|_| refusal(width))?;
-        while run.values.len() < goal {
+        while run.values.len() < goal && !stopped {
             let before = run.values.len();
             // One thread keeps a probe's count of work, and so its verdict, the same everywhere.
             run.step(goal.min(before + 16_384), if probing { 1 } else { (allowance.threads)() });
             monitor.advance((run.values.len() - before) as u64);
+            stopped = monitor.check().is_break();
         }
         let proof = with_values!(&run.values, values => period::prove(game, values));
-        if proof.is_some() || goal == heaps {
+        if proof.is_some() || goal == heaps || stopped {
             with_values!(&mut run.values, values => values.truncate(proof.map_or(heaps, |proof| proof.1)));
             return Ok(Sequence { values: run.values, period: proof.map(|proof| proof.0) });
         }
@@ -170,6 +173,6 @@ impl Run<'_> {
 /// The recurrence itself, for the first heaps and for games that never split a heap.
 fn plain_mex(game: &HeapGame, values: &Stored, heap: usize) -> u32 {
     let mut mex = Mex::default();
-    with_values!(values, values => game.moves(heap, |a, b| mex.insert((values[a] ^ values[b]).into())));
+    with_values!(values, values => game.moves(heap).for_each(|(a, b)| mex.insert((values[a] ^ values[b]).into())));
     mex.finish() as u32
 }
