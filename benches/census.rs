@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 use std::hint::black_box;
+use std::ops::ControlFlow::Continue;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dashmap::DashMap;
@@ -16,13 +17,14 @@ fn census(spots: u8) -> Vec<(Vec<u64>, Sum)> {
     let mut lands = vec![(start(spots), Sum::default())];
     let mut done = 0;
     while let Some((land, _)) = lands.get(done).cloned() {
-        Sprouts.options(&land, &mut mover, |option| {
+        _ = Sprouts.options(&land, &mut mover, |option| {
             for part in option.parts() {
                 lands[done].1.push(part);
                 if seen.insert(part).1 {
                     lands.push((part.to_vec(), Sum::default()));
                 }
             }
+            Continue(())
         });
         done += 1;
     }
@@ -36,7 +38,10 @@ fn sprouts(criterion: &mut Criterion) {
     group.bench_function("move generation", |bencher| {
         bencher.iter(|| {
             for (land, _) in &lands {
-                Sprouts.options(land, &mut mover, |option| _ = black_box(option));
+                _ = Sprouts.options(land, &mut mover, |option| {
+                    black_box(option);
+                    Continue(())
+                });
             }
         });
     });

@@ -13,10 +13,10 @@ use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::MAX_SPOTS;
 use crate::rules::{Component, Position};
 use crate::solve::census::{Census, CensusSummary};
+use crate::solve::search::Claim;
 use crate::solve::sequence::{Period, Sequence};
 use crate::solve::sweep::sweep;
 use crate::solve::{Monitor, Progress, literal, normal};
-use crate::solve::search::Claim;
 use crate::value::{Column, Values};
 use crate::verify::certificate::{Line, Statement};
 use crate::verify::checker;
@@ -122,23 +122,46 @@ impl Solver {
     }
 
     /// As [`solve`](Self::solve), with a proof of what was found of normal play.
-    pub(crate) fn prove(&self, positions: &[Position], columns: &[Column]) -> Result<Proved, Error> {
-        let needs_grundy = columns.iter().any(|column| matches!(column, Column::Grundy | Column::NimValues));
+    pub(crate) fn prove(
+        &self,
+        positions: &[Position],
+        columns: &[Column],
+    ) -> Result<Proved, Error> {
+        let needs_grundy =
+            columns.iter().any(|column| matches!(column, Column::Grundy | Column::NimValues));
         let (rows, claims) = self.pool.install(|| {
             let solved = normal::solve(positions, needs_grundy, &self.monitor)?;
             Ok::<_, Error>((solved.values(), solved.search.proof(solved.goals.iter().flatten())))
         })?;
-        let values = if Column::need_misere_play(columns) { self.solve(positions, columns)? } else { rows.clone() };
+        let values = if Column::need_misere_play(columns) {
+            self.solve(positions, columns)?
+        } else {
+            rows.clone()
+        };
         Ok(Proved { values, rows, claims })
     }
 
     /// The lines of a certificate that do not follow, with the reasons. Heaps are recomputed.
-    pub(crate) fn check<'a>(&self, lines: &'a [Line]) -> Result<Vec<(&'a Line<'a>, String)>, Error> {
+    pub(crate) fn check<'a>(
+        &self,
+        lines: &'a [Line],
+    ) -> Result<Vec<(&'a Line<'a>, String)>, Error> {
         let heaps_of = |line: &Line| {
-            let parts = if let Statement::Row(row) = &line.statement { &row.position.components[..] } else { &[] };
-            Position { components: parts.iter().filter(|part| !matches!(part, Component::Land(_))).cloned().collect() }
+            let parts = if let Statement::Row(row) = &line.statement {
+                &row.position.components[..]
+            } else {
+                &[]
+            };
+            Position {
+                components: parts
+                    .iter()
+                    .filter(|part| !matches!(part, Component::Land(_)))
+                    .cloned()
+                    .collect(),
+            }
         };
-        let heaps = self.solve(&lines.iter().map(heaps_of).collect::<Vec<_>>(), &[Column::Grundy])?;
+        let heaps =
+            self.solve(&lines.iter().map(heaps_of).collect::<Vec<_>>(), &[Column::Grundy])?;
         let heaps: Option<Vec<_>> = heaps.iter().map(Values::grundy).collect();
         self.pool.install(|| checker::faults(lines, &heaps?, &self.monitor)).ok_or(Error::Stopped)
     }
@@ -201,14 +224,17 @@ impl Solver {
     /// If the spots are past their limit, or the time or the memory runs out.
     pub fn census_summary(&self, spots: u64) -> Result<CensusSummary, Error> {
         let spots = census_spots(spots)?;
-        self.pool.install(|| Some(Census::take(spots, &self.monitor)?.summary())).ok_or(Error::Stopped)
+        self.pool
+            .install(|| Some(Census::take(spots, &self.monitor)?.summary()))
+            .ok_or(Error::Stopped)
     }
 
     /// Every land that arises from so many spots, by lives and then by string.
     pub(crate) fn census_lands(&self, spots: u64) -> Result<Vec<CensusLand>, Error> {
         let spots = census_spots(spots)?;
         self.pool.install(|| {
-            let mut lands: Vec<_> = Census::take(spots, &self.monitor).ok_or(Error::Stopped)?
+            let mut lands: Vec<_> = Census::take(spots, &self.monitor)
+                .ok_or(Error::Stopped)?
                 .lands()
                 .map(|(key, lives, values)| CensusLand { lives, string: land_string(&key), values })
                 .collect();

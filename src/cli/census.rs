@@ -57,7 +57,8 @@ pub(super) fn write_summary(session: &Session, to: &Destination, max: u64) -> Re
         let mut row = [Cell::Unknown; 6];
         row[0] = Cell::Number(spots);
         if let Some(counts) = unless_stopped(session.solver.census_summary(spots))? {
-            let counts = [counts.components, counts.game_trees, counts.firm, counts.fickle, counts.wild];
+            let counts =
+                [counts.components, counts.game_trees, counts.firm, counts.fickle, counts.wild];
             row[1..].copy_from_slice(&counts.map(Cell::Number));
         }
         rows.push(row);

@@ -45,7 +45,9 @@ impl Failure {
         let (status, message) = match self {
             Self::Differs(message) => (1, message.as_str()),
             Self::Input(message) => (2, message.as_str()),
-            Self::Incomplete => (3, "incomplete: the time or the memory ran out before every value was known"),
+            Self::Incomplete => {
+                (3, "incomplete: the time or the memory ran out before every value was known")
+            }
             Self::File(message) => (4, message.as_str()),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
@@ -56,6 +58,10 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        if matches!(error, Error::Stopped) { Self::Incomplete } else { Self::Input(error.to_string()) }
+        if matches!(error, Error::Stopped) {
+            Self::Incomplete
+        } else {
+            Self::Input(error.to_string())
+        }
     }
 }

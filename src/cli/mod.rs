@@ -69,6 +69,7 @@ impl Command {
 #[must_use]
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let result = Session::start(&cli.run).and_then(|session| cli.command.run(&session).and(session.finish()));
+    let result = Session::start(&cli.run)
+        .and_then(|session| cli.command.run(&session).and(session.finish()));
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -56,7 +56,8 @@ pub(super) struct PositionOptions {
 
 impl PositionOptions {
     pub(super) fn write(&self, session: &Session, rows: &Named) -> Result<(), Failure> {
-        let (to, proof) = (self.output.destination()?, self.proof.as_deref().map(destination).transpose()?);
+        let (to, proof) =
+            (self.output.destination()?, self.proof.as_deref().map(destination).transpose()?);
         if proof.as_ref().is_some_and(|proof| proof.is_same_as(&to)) {
             return Err(Failure::Input(format!("--proof and the table would both go to {to}")));
         }

@@ -79,13 +79,19 @@ impl Session {
     ) -> Result<(), Failure> {
         let write_table = |values: &[crate::Values]| {
             self.write(to, &["position"], columns, |table| {
-                names.iter().zip(values).try_for_each(|(name, values)| table.row(&[Cell::Text(name)], values))
+                names
+                    .iter()
+                    .zip(values)
+                    .try_for_each(|(name, values)| table.row(&[Cell::Text(name)], values))
             })
         };
-        let Some(proof) = proof else { return write_table(&self.solver.solve(positions, columns)?) };
+        let Some(proof) = proof else {
+            return write_table(&self.solver.solve(positions, columns)?);
+        };
         let proved = self.solver.prove(positions, columns)?;
         // Neither file is lost for the failure of the other.
-        let certified = proof.write(|out| certificate::write(out, names.iter().zip(&proved.rows), &proved.claims));
+        let certified = proof
+            .write(|out| certificate::write(out, names.iter().zip(&proved.rows), &proved.claims));
         let written = write_table(&proved.values);
         certified.map_err(|error| Failure::writing(proof, &error)).and(written)
     }
@@ -126,8 +132,11 @@ impl OutputOptions {
     pub(super) fn destination(&self) -> Result<Destination, Failure> {
         let Some(path) = &self.out else { return Ok(Destination::Stdout) };
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if self.format.is_none() && ["tsv", "md", "tex", "json"].iter().any(|&other| extension == other) {
-            let cause = "its extension names a format other than CSV; add --format csv to write CSV";
+        if self.format.is_none()
+            && ["tsv", "md", "tex", "json"].iter().any(|&other| extension == other)
+        {
+            let cause =
+                "its extension names a format other than CSV; add --format csv to write CSV";
             return Err(Failure::Input(format!("--out {}: {cause}", path.display())));
         }
         destination(path)

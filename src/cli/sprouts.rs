@@ -55,10 +55,7 @@ impl Sprouts {
     }
 }
 
-pub(super) fn members(
-    families: &[Family],
-    spots: RangeInclusive<u8>,
-) -> Named {
+pub(super) fn members(families: &[Family], spots: RangeInclusive<u8>) -> Named {
     let names = families.iter().flat_map(|family| spots.clone().flat_map(|n| family.members(n)));
     names.map(|name| (name.to_string(), name.position())).unzip()
 }

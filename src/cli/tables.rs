@@ -39,7 +39,10 @@ impl Tables {
         heaps::write(session, &file("strips-misere.csv")?, &HeapGame::kayles(), 0..=50, misere)?;
         session.write_positions(
             &file("sprouts.csv")?,
-            &sprouts::members(&Family::ALL, 1..=6), misere, None)?;
+            &sprouts::members(&Family::ALL, 1..=6),
+            misere,
+            None,
+        )?;
         let starts = sprouts::members(&[Family::S], 1..=20);
         session.write_positions(&file("sprouts-normal.csv")?, &starts, normal, None)?;
         // A code that ends in 0 is a shorter code, so these patterns hold each code once.

@@ -36,30 +36,48 @@ impl Verify {
         if start.starts_with(certificate::MAGIC) {
             return check_certificate(session, &source, &text, &to);
         }
-        if start.starts_with('[') || self.file.extension().is_some_and(|e| e.eq_ignore_ascii_case("spr")) {
+        if start.starts_with('[')
+            || self.file.extension().is_some_and(|e| e.eq_ignore_ascii_case("spr"))
+        {
             return recompute_database(session, &source, &text, &to);
         }
-        let cause = format!("this starts neither with `{}` nor with `{}`", certificate::MAGIC, spr::HEADER);
+        let cause =
+            format!("this starts neither with `{}` nor with `{}`", certificate::MAGIC, spr::HEADER);
         Err(source.failure(&Fault { cause, line: 1, column: 1 }))
     }
 }
 
-fn check_certificate(session: &Session, source: &Source, text: &str, to: &Destination) -> Result<(), Failure> {
+fn check_certificate(
+    session: &Session,
+    source: &Source,
+    text: &str,
+    to: &Destination,
+) -> Result<(), Failure> {
     let (faults, summary) = match session.solver.install(|| certificate::read(text)) {
         Err(Unreadable::Malformed(fault)) => return Err(source.failure(&fault)),
-        Err(Unreadable::CutOff(line, text)) => {
-            (vec![(line, text, "the certificate is cut off here: its last line is not `end`".into())], String::new())
-        }
+        Err(Unreadable::CutOff(line, text)) => (
+            vec![(
+                line,
+                text,
+                "the certificate is cut off here: its last line is not `end`".into(),
+            )],
+            String::new(),
+        ),
         Ok(lines) => {
             let faults = session.solver.check(&lines)?;
-            let rows = lines.iter().filter(|line| matches!(line.statement, Statement::Row(_))).count();
-            let faults = faults.into_iter().map(|(line, why)| (line.number, line.text.to_owned(), why));
+            let rows =
+                lines.iter().filter(|line| matches!(line.statement, Statement::Row(_))).count();
+            let faults =
+                faults.into_iter().map(|(line, why)| (line.number, line.text.to_owned(), why));
             (faults.collect(), format!("{rows} rows are proved, by {} lands", lines.len() - rows))
         }
     };
     session.write(to, &["line", "entry", "fault"], &[], |table| {
         faults.iter().try_for_each(|(line, entry, fault)| {
-            table.row(&[Cell::Number(*line as u64), Cell::Text(entry), Cell::Text(fault)], &Values::default())
+            table.row(
+                &[Cell::Number(*line as u64), Cell::Text(entry), Cell::Text(fault)],
+                &Values::default(),
+            )
         })
     })?;
     if let Some((line, entry, fault)) = faults.first() {
@@ -69,24 +87,44 @@ fn check_certificate(session: &Session, source: &Source, text: &str, to: &Destin
     Ok(())
 }
 
-fn recompute_database(session: &Session, source: &Source, text: &str, to: &Destination) -> Result<(), Failure> {
+fn recompute_database(
+    session: &Session,
+    source: &Source,
+    text: &str,
+    to: &Destination,
+) -> Result<(), Failure> {
     let (records, positions) = spr::read(text).map_err(|fault| source.failure(&fault))?;
     if records.is_empty() {
         return Err(Failure::Input(format!("{}: there is no position to verify", source.name)));
     }
     let found = session.solver.solve(&positions, &[Column::Grundy])?;
-    let open = || records.iter().zip(&found).filter(|(record, found)| found.grundy() != Some(record.nimber));
+    let open = || {
+        records.iter().zip(&found).filter(|(record, found)| found.grundy() != Some(record.nimber))
+    };
     session.write(to, &["line", "position", "column", "stated", "computed"], &[], |table| {
         open().try_for_each(|(record, found)| {
-            let place = [Cell::Number(record.line as u64), Cell::Text(record.text), Cell::Text(Column::Grundy.name())];
+            let place = [
+                Cell::Number(record.line as u64),
+                Cell::Text(record.text),
+                Cell::Text(Column::Grundy.name()),
+            ];
             let values = [Cell::Number(record.nimber), Cell::of(found, Column::Grundy)];
             table.row(&[&place[..], &values].concat(), found)
         })
     })?;
     let differing = open().filter(|(_, found)| found.grundy().is_some()).count();
     if differing > 0 {
-        return Err(Failure::Differs(format!("{}: {differing} of {} rows differ", source.name, records.len())));
+        return Err(Failure::Differs(format!(
+            "{}: {differing} of {} rows differ",
+            source.name,
+            records.len()
+        )));
     }
-    session.say(format_args!("{}: {} of {} rows agree", source.name, records.len() - open().count(), records.len()));
+    session.say(format_args!(
+        "{}: {} of {} rows agree",
+        source.name,
+        records.len() - open().count(),
+        records.len()
+    ));
     Ok(())
 }

@@ -81,12 +81,15 @@ struct Reader<'a> {
 pub(crate) fn parse_key(text: &str) -> Result<Box<[u64]>, ParseError> {
     let chars = characters(text);
     let text = Span::new(&chars);
-    read(text.split('|'))?.pack().ok_or_else(|| text.error("a region of this land has fewer than two lives"))
+    read(text.split('|'))?
+        .pack()
+        .ok_or_else(|| text.error("a region of this land has fewer than two lives"))
 }
 
 fn land<'a>(whole: Span, regions: impl Iterator<Item = Span<'a>>) -> Result<Land, ParseError> {
     let land = read(regions)?;
-    planar::check(&land).map_err(|why| whole.error(format!("this land cannot be drawn in the plane: {why}")))?;
+    planar::check(&land)
+        .map_err(|why| whole.error(format!("this land cannot be drawn in the plane: {why}")))?;
     Ok(land)
 }
 

@@ -44,7 +44,9 @@ impl Destination {
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        let place = |path: &Path| (parent(path).canonicalize().ok(), path.file_name().map(ToOwned::to_owned));
+        let place = |path: &Path| {
+            (parent(path).canonicalize().ok(), path.file_name().map(ToOwned::to_owned))
+        };
         match (self, other) {
             (Self::Stdout, Self::Stdout) => true,
             (Self::File(a), Self::File(b)) => place(a) == place(b),

@@ -63,9 +63,9 @@ impl<'a> TableWriter<'a> {
                 Cell::Class(class) => class.name(),
                 Cell::Empty => "",
                 Cell::Unknown => {
-self.has_unknown = true;
-"?"
-}
+                    self.has_unknown = true;
+                    "?"
+                }
                 Cell::NimValues(values) => {
                     self.text.clear();
                     _ = write!(self.text, "{values}");

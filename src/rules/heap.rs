@@ -84,9 +84,11 @@ impl HeapGame {
     #[inline]
     pub(crate) fn moves(&self, heap: usize) -> impl Iterator<Item = (usize, usize)> {
         let none = self.takes(0).binary_search(&heap).ok().map(|_| (0, 0));
-        let one = self.takes(1).iter().map_while(move |&taken| (taken < heap).then(|| (0, heap - taken)));
+        let one =
+            self.takes(1).iter().map_while(move |&taken| (taken < heap).then(|| (0, heap - taken)));
         let totals = self.takes(2).iter().map(move |&taken| heap.saturating_sub(taken));
-        let two = totals.flat_map(|total| (1..=self.largest_part(total)).map(move |part| (part, total - part)));
+        let two = totals
+            .flat_map(|total| (1..=self.largest_part(total)).map(move |part| (part, total - part)));
         none.into_iter().chain(one).chain(two)
     }
 }
@@ -118,6 +120,7 @@ impl Ruleset for HeapGame {
     }
 
     fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
-self.moves(heap[0] as usize).try_for_each(|(a, b)| visit(sum.of_heaps(&[a as u64, b as u64])))
+        self.moves(heap[0] as usize)
+            .try_for_each(|(a, b)| visit(sum.of_heaps(&[a as u64, b as u64])))
     }
 }

@@ -24,7 +24,12 @@ pub trait Ruleset: Sync {
 
     /// Calls `visit` with each option, split into components, until it breaks off. An option may
     /// come more than once.
-    fn options(&self, component: &[u64], scratch: &mut Self::Scratch, visit: impl FnMut(&Sum) -> Flow) -> Flow;
+    fn options(
+        &self,
+        component: &[u64],
+        scratch: &mut Self::Scratch,
+        visit: impl FnMut(&Sum) -> Flow,
+    ) -> Flow;
 }
 
 /// The keys of a sum's components, in one reusable buffer.

@@ -13,6 +13,6 @@ impl Ruleset for Nim {
     }
 
     fn options(&self, heap: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
-(0..heap[0]).try_for_each(|left| visit(sum.of_heaps(&[left])))
+        (0..heap[0]).try_for_each(|left| visit(sum.of_heaps(&[left])))
     }
 }

@@ -30,12 +30,13 @@ fn successors(text: &str) -> Vec<Vec<Component>> {
             let mut sum = parts.clone();
             sum.splice(moved..=moved, replaced);
             successors.push(sum);
+            std::ops::ControlFlow::Continue(())
         };
-        match part {
+        _ = match part {
             Component::Nim(_) => Nim.options(part.key(), &mut Sum::default(), visit),
             Component::Heap(game, _) => game.options(part.key(), &mut Sum::default(), visit),
             Component::Land(key) => Sprouts.options(key, &mut Mover::default(), visit),
-        }
+        };
     }
     successors
 }

@@ -33,7 +33,8 @@ pub(crate) struct Census {
 impl Census {
     /// `None` if a limit stops the work.
     pub(crate) fn take(spots: u8, monitor: &Monitor) -> Option<Self> {
-        let graph = Graph::explore(&Sprouts, Mover::default().canonical(&Name::S(spots).land()), monitor)?;
+        let graph =
+            Graph::explore(&Sprouts, Mover::default().canonical(&Name::S(spots).land()), monitor)?;
         let forest = Forest::new();
         forest.grow(&graph, monitor)?;
         Some(Self { graph, forest })

@@ -66,7 +66,12 @@ impl Forest {
     }
 
     /// `None` if a limit stops the work.
-    pub(super) fn sum(&self, mut parts: impl Iterator<Item = Tree>, stacks: &mut Stacks, monitor: &Monitor) -> Option<Tree> {
+    pub(super) fn sum(
+        &self,
+        mut parts: impl Iterator<Item = Tree>,
+        stacks: &mut Stacks,
+        monitor: &Monitor,
+    ) -> Option<Tree> {
         parts.try_fold(ENDED, |sum, part| self.add([sum, part], stacks, monitor))
     }
 
@@ -105,9 +110,9 @@ impl Forest {
             options.push(sum);
             pairs.pop();
             if (a ^ b) % 64 == 0 && monitor.check().is_break() {
-*stacks = Stacks::default();
-return None;
-}
+                *stacks = Stacks::default();
+                return None;
+            }
         }
         options.pop()
     }

@@ -74,7 +74,7 @@ impl<S> Expander<S> {
         rules: &R,
         table: &Table,
         components: &[Entry],
- monitor: &Monitor,
+        monitor: &Monitor,
     ) -> Option<(Batch, Vec<(u64, Entry)>)> {
         monitor.check().continue_value()?;
         let mut found = Vec::new();
@@ -83,11 +83,17 @@ impl<S> Expander<S> {
         for &component in components {
             table.read_key(component, &mut self.key);
             self.parts.clear();
-            rules.options(&self.key, &mut self.scratch, |option| {
-                self.counts.push(option.parts().map(|part| self.parts.push(part)).count());
-                // One land can have more options than any run has time for.
-                if self.counts.len().is_multiple_of(4096) { monitor.check() } else { Continue(()) }
-            }).continue_value()?;
+            rules
+                .options(&self.key, &mut self.scratch, |option| {
+                    self.counts.push(option.parts().map(|part| self.parts.push(part)).count());
+                    // One land can have more options than any run has time for.
+                    if self.counts.len().is_multiple_of(4096) {
+                        monitor.check()
+                    } else {
+                        Continue(())
+                    }
+                })
+                .continue_value()?;
             table.insert_all(self.parts.parts(), |part, entry, new| {
                 self.entries.push(entry);
                 if new {
@@ -109,7 +115,7 @@ impl<S> Expander<S> {
             self.batch.append(&mut self.sums);
         }
         monitor.advance(components.len() as u64);
-Some((Batch(self.batch.as_slice().into()), found))
+        Some((Batch(self.batch.as_slice().into()), found))
     }
 }
 
@@ -130,7 +136,9 @@ impl Graph {
             let expanded: Vec<_> = layer
                 .par_chunks(batch_size)
                 .with_max_len(4)
-                .map_init(Expander::default, |expander, batch| expander.expand(rules, &table, batch, monitor))
+                .map_init(Expander::default, |expander, batch| {
+                    expander.expand(rules, &table, batch, monitor)
+                })
                 .collect::<Option<_>>()?;
             let (batches, found): (Vec<_>, Vec<_>) = expanded.into_iter().unzip();
             for (rank, entry) in found.into_iter().flatten() {
@@ -138,7 +146,7 @@ impl Graph {
             }
             layers.push(batches);
         }
-Some(Self { table, layers })
+        Some(Self { table, layers })
     }
 
     /// Records for each component the value that `rule` makes of its options, whose values are

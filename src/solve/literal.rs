@@ -41,9 +41,9 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     // A sum of tame parts needs no tree, and a nim heap is tame.
     let if_tame = |part: &Component| match part {
         Component::Nim(size) => Some(NimValues::of_nim_heap(*size)),
-        _ => {
-            Some(forest.values(*trees.get(part)?)).filter(|&(_, class)| class != Class::Wild).map(|v| v.0)
-        }
+        _ => Some(forest.values(*trees.get(part)?))
+            .filter(|&(_, class)| class != Class::Wild)
+            .map(|v| v.0),
     };
     let tame_sum = |position: &Position| {
         let mut parts = position.components.iter().map(if_tame);
@@ -69,7 +69,8 @@ pub(crate) fn solve(positions: &[Position], monitor: &Monitor) -> Result<Vec<Val
     let values = rows.map_init(Stacks::default, |stacks, (position, tame_sum)| {
         monitor.advance(1);
         let literal = || {
-            let parts: Option<Vec<_>> = position.components.iter().map(|part| trees.get(part).copied()).collect();
+            let parts: Option<Vec<_>> =
+                position.components.iter().map(|part| trees.get(part).copied()).collect();
             Some(forest.values(forest.sum(parts?.into_iter(), stacks, monitor)?))
         };
         let found = tame_sum.map(|values| (values, values.class_if_tame())).or_else(literal);
@@ -91,7 +92,8 @@ fn plant<'a>(
 ) -> Vec<(&'a Component, Tree)> {
     let mut roots = Sum::default();
     components.iter().for_each(|component| roots.push(component.key()));
-    let grown = Graph::explore(rules, &roots, monitor).filter(|graph| forest.grow(graph, monitor).is_some());
+    let grown = Graph::explore(rules, &roots, monitor)
+        .filter(|graph| forest.grow(graph, monitor).is_some());
     let Some(graph) = grown else { return Vec::new() };
     components
         .iter()

@@ -33,8 +33,14 @@ struct Gauge {
 
 impl Default for Monitor {
     fn default() -> Self {
-        let gauge = Gauge { start: Instant::now(), tick: AtomicU64::new(0), bytes: AtomicU64::new(0) };
-        Self { progress: None, deadline: None, memory_limit: machine::memory() / 4 * 3, gauge: gauge.into() }
+        let gauge =
+            Gauge { start: Instant::now(), tick: AtomicU64::new(0), bytes: AtomicU64::new(0) };
+        Self {
+            progress: None,
+            deadline: None,
+            memory_limit: machine::memory() / 4 * 3,
+            gauge: gauge.into(),
+        }
     }
 }
 
@@ -42,6 +48,16 @@ impl Monitor {
     /// For a part of the work whose progress is counted as a whole.
     pub(crate) fn silent(&self) -> Self {
         Self { progress: None, ..self.clone() }
+    }
+
+    /// With one of so many `parts` of the time that is left.
+    pub(crate) fn with_share_of_time(&self, parts: usize) -> Self {
+        let now = Instant::now();
+        let share = |deadline: Instant| {
+            now + deadline.saturating_duration_since(now)
+                / u32::try_from(parts).unwrap_or(u32::MAX).max(1)
+        };
+        Self { deadline: self.deadline.map(share), ..self.clone() }
     }
 
     pub(crate) fn begin(&self, stage: &str, units: &str, total: Option<u64>) {
@@ -80,6 +96,10 @@ impl Monitor {
 
     /// Breaks once a limit is reached. It takes some tens of nanoseconds.
     pub(crate) fn check(&self) -> Flow {
-        if self.out_of_time() || self.memory_used() > self.memory_limit { Break(()) } else { Continue(()) }
+        if self.out_of_time() || self.memory_used() > self.memory_limit {
+            Break(())
+        } else {
+            Continue(())
+        }
     }
 }

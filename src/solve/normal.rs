@@ -25,7 +25,11 @@ impl Solved {
     }
 }
 
-pub(crate) fn solve(positions: &[Position], needs_grundy: bool, monitor: &Monitor) -> Result<Solved, Error> {
+pub(crate) fn solve(
+    positions: &[Position],
+    needs_grundy: bool,
+    monitor: &Monitor,
+) -> Result<Solved, Error> {
     let mut largest = BTreeMap::new();
     for component in positions.iter().flat_map(|position| &position.components) {
         if let Component::Heap(game, size) = component {
@@ -34,10 +38,15 @@ pub(crate) fn solve(positions: &[Position], needs_grundy: bool, monitor: &Monito
         }
     }
     let games: Vec<_> = largest.into_iter().collect();
-    let sequences = sweep(&games, monitor, |sequence| sequence)?;
-    let sequences: BTreeMap<_, _> = games.iter().map(|game| game.0).zip(sequences).collect();
-
+    let has_lands = positions
+        .iter()
+        .flat_map(|position| &position.components)
+        .any(|part| matches!(part, Component::Land(_)));
     let mut search = Search::default();
+    // Under a time limit, a hard heap must leave time for the lands.
+    let for_heaps = &monitor.with_share_of_time(if has_lands { 2 } else { 1 });
+    let sequences = sweep(&games, for_heaps, |sequence| sequence)?;
+    let sequences: BTreeMap<_, _> = games.iter().map(|game| game.0).zip(sequences).collect();
     let goal = |position: &Position| {
         let (mut heaps, mut lands) = (0, Vec::new());
         for component in &position.components {

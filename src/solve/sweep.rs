@@ -27,10 +27,14 @@ pub(crate) fn sweep<T: Send>(
         return Ok(vec![keep(sequence::compute(game, *max, &allowance, monitor)?)]);
     }
     monitor.begin("solving", "games", Some(games.len() as u64));
+    let started = AtomicUsize::new(0);
     let first_error = AtomicUsize::new(usize::MAX);
     let solve = |(row, &(game, max)): (usize, &(&HeapGame, u64))| {
         let result = (row < first_error.load(Relaxed)).then(|| {
-            let sequence = sequence::compute(game, max, &allowance, &monitor.silent());
+            // A game that may be hopeless leaves half of the time to those that are waiting.
+            let waiting = started.fetch_add(1, Relaxed) + 1 < games.len();
+            let monitor = monitor.silent().with_share_of_time(if waiting { 2 } else { 1 });
+            let sequence = sequence::compute(game, max, &allowance, &monitor);
             sequence.map(&keep).inspect_err(|_| _ = first_error.fetch_min(row, Relaxed))
         });
         unfinished.fetch_sub(1, Relaxed);

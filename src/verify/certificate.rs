@@ -56,7 +56,10 @@ pub(crate) fn write<'a>(
     }
     for claim in claims {
         write!(out, "land {} {}", land_string(&claim.land), known(claim.nimber.map(u64::from)))?;
-        claim.witnesses.iter().try_for_each(|(nimber, option)| write!(out, " {nimber}:{option}"))?;
+        claim
+            .witnesses
+            .iter()
+            .try_for_each(|(nimber, option)| write!(out, " {nimber}:{option}"))?;
         writeln!(out)?;
     }
     writeln!(out, "{END}")?;
@@ -64,12 +67,16 @@ pub(crate) fn write<'a>(
 }
 
 pub(crate) fn read(text: &str) -> Result<Vec<Line<'_>>, Unreadable> {
-    let lines: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let lines: Vec<_> =
+        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
     let cut_off = |&(number, line): &(usize, &str)| Unreadable::CutOff(number, line.into());
-    let [(line, header), body @ .., last] = &lines[..] else { return Err(cut_off(lines.first().unwrap_or(&(1, "")))) };
+    let [(line, header), body @ .., last] = &lines[..] else {
+        return Err(cut_off(lines.first().unwrap_or(&(1, ""))));
+    };
     let version = header.trim().trim_start_matches(MAGIC).trim();
     if version != VERSION {
-        let cause = format!("this certificate has the format `{version}`, and this nimtab reads {VERSION}");
+        let cause =
+            format!("this certificate has the format `{version}`, and this nimtab reads {VERSION}");
         return Err(Unreadable::Malformed(Fault { cause, line: *line, column: MAGIC.len() + 2 }));
     }
     if last.1.trim() != END {
@@ -87,14 +94,16 @@ fn statement(line: &str) -> Result<Statement, (usize, String)> {
     let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
     let column = |word: &str| line[..offset(word)].chars().count() + 1;
     let expected = |what: &str, word: &str| (column(word), format!("expected {what}"));
-    let within = |word, error: ParseError| (column(word) + error.column() - 1, error.cause().to_owned());
+    let within =
+        |word, error: ParseError| (column(word) + error.column() - 1, error.cause().to_owned());
     let mut words = line.split_whitespace();
     let mut next = || words.next().unwrap_or(&line[line.len()..]);
     let (kind, first, value) = (next(), next(), next());
     let number = || expected("a nimber or `?`", value);
     match kind {
         "row" => {
-            let outcome = [Outcome::P, Outcome::N].into_iter().find(|outcome| outcome.name() == first);
+            let outcome =
+                [Outcome::P, Outcome::N].into_iter().find(|outcome| outcome.name() == first);
             let position = &line[offset(next())..];
             Ok(Statement::Row(Row {
                 outcome: outcome.ok_or_else(|| expected("`P` or `N`", first))?,
@@ -104,7 +113,9 @@ fn statement(line: &str) -> Result<Statement, (usize, String)> {
         }
         "land" => {
             let witness = |word: &str| {
-                let numbers = word.split_once(':').and_then(|(a, b)| Some((a.parse().ok()?, b.parse().ok()?)));
+                let numbers = word
+                    .split_once(':')
+                    .and_then(|(a, b)| Some((a.parse().ok()?, b.parse().ok()?)));
                 numbers.ok_or_else(|| expected("a nimber, `:` and the number of an option", word))
             };
             Ok(Statement::Land(Claim {

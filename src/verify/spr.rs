@@ -24,8 +24,12 @@ pub(crate) fn read(text: &str) -> Result<(Vec<Record<'_>>, Vec<Position>), Fault
         }
         let (text, nimber) = content.rsplit_once(char::is_whitespace).unwrap_or((content, ""));
         let after = text.chars().count() + 2;
-        let nimber = nimber.parse().map_err(|_| fault(after, "expected a space and a nimber after the position"))?;
-        let position: Position = text.parse().map_err(|error: crate::ParseError| fault(error.column(), error.cause()))?;
+        let nimber = nimber
+            .parse()
+            .map_err(|_| fault(after, "expected a space and a nimber after the position"))?;
+        let position: Position = text
+            .parse()
+            .map_err(|error: crate::ParseError| fault(error.column(), error.cause()))?;
         records.extend([(Record { line, text: text.trim(), nimber }, position)]);
     }
     Ok(records)

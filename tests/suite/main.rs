@@ -5,6 +5,7 @@ mod commands;
 mod files;
 mod program;
 mod properties;
+mod search;
 mod sequences;
 mod sources;
 mod twin;

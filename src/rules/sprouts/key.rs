@@ -7,10 +7,10 @@
 pub(crate) type Symbol = u8;
 
 /// Padding in a key; a spot that has no life left during a move.
-pub(crate) const DEAD: Symbol = 0;
-pub(crate) const END_REGION: u8 = 1;
-pub(crate) const END_BOUNDARY: u8 = 2;
-pub(crate) const ZEROS: u8 = 3;
+pub(super) const DEAD: Symbol = 0;
+pub(super) const END_REGION: u8 = 1;
+pub(super) const END_BOUNDARY: u8 = 2;
+pub(super) const ZEROS: u8 = 3;
 /// A spot with two lives.
 pub(crate) const ONE: Symbol = 4;
 /// A spot with one life and one corner.
@@ -18,7 +18,7 @@ pub(crate) const TWO: Symbol = 5;
 /// A letter is a spot with one life and two corners.
 pub(crate) const FIRST_LETTER: Symbol = 6;
 
-pub(crate) fn bytes(key: &[u64]) -> &[u8] {
+pub(super) fn bytes(key: &[u64]) -> &[u8] {
     bytemuck::cast_slice(key)
 }
 
@@ -34,4 +34,29 @@ pub(crate) fn lives(key: &[u64]) -> u64 {
         }
     }
     lives + u64::from(last_letter - TWO)
+}
+
+/// About how many options the land has.
+pub(crate) fn options_estimate(key: &[u64]) -> f32 {
+    let mut options = 0.0;
+    // Of the current region: the ways to share out its boundaries, and its pairs within a boundary.
+    let (mut zeros, mut corners, mut ways, mut pairs, mut len) = (0.0_f32, 0.0, 0.5_f32, 0.0, 0.0);
+    let mut bytes = bytes(key).iter();
+    while let Some(&byte) = bytes.next() {
+        match byte {
+            DEAD => break,
+            ZEROS => zeros = bytes.next().map_or(0.0, |&count| count.into()),
+            END_BOUNDARY => {
+                (corners, pairs) = (corners + len, pairs + len * len / 2.0);
+                (ways, len) = ((2.0 * ways).min(1e12), 0.0);
+            }
+            END_REGION => {
+                let splits = (pairs + zeros.min(1.0)) * ways * (zeros + 1.0);
+                options += splits + zeros.min(1.0) * corners + corners * corners / 2.0 - pairs;
+                (zeros, corners, ways, pairs) = (0.0, 0.0, 0.5, 0.0);
+            }
+            _ => len += 1.0,
+        }
+    }
+    options
 }

@@ -31,7 +31,12 @@ impl Ruleset for Sprouts {
         key::lives(land)
     }
 
-    fn options(&self, land: &[u64], mover: &mut Mover, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
- mover.options_from(land, 0, |_, option: &Sum| visit(option))
+    fn options(
+        &self,
+        land: &[u64],
+        mover: &mut Mover,
+        mut visit: impl FnMut(&Sum) -> Flow,
+    ) -> Flow {
+        mover.options_from(land, 0, |_, option: &Sum| visit(option))
     }
 }

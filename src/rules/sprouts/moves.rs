@@ -132,7 +132,9 @@ impl Mover {
 
     /// The option with this number, if there are so many.
     pub(crate) fn option(&mut self, key: &[u64], number: u64) -> Option<&Sum> {
-        self.options_from(key, number, |_, _: &Sum| Break(())).is_break().then_some(&self.draft.lands)
+        self.options_from(key, number, |_, _: &Sum| Break(()))
+            .is_break()
+            .then_some(&self.draft.lands)
     }
 
     fn find_runs(&mut self, region: usize) {
@@ -273,8 +275,10 @@ impl Mover {
         loop {
             let inside: usize = self.runs.iter().map(|run| run.inside).sum();
             for zeros_inside in 0..zero_counts {
- self.met += 1;
- if self.met <= self.first { continue; }
+                self.met += 1;
+                if self.met <= self.first {
+                    continue;
+                }
                 let sides = [(inside, zeros_inside), (total - inside, zeros - zeros_inside)];
                 let dead = [0, 1].map(|side| bare[side] && sides[side] == (0, 0));
                 self.draft.fates.set(MIDDLE, if dead[0] || dead[1] { TWO } else { MIDDLE });

@@ -9,9 +9,14 @@ use super::Search;
 use super::expand::Expander;
 use super::facts::{Facts, NIMBERS};
 use super::node::{Choice, Node, Numbers};
-use super::prior::{P, Prior};
+use super::prior::Prior;
 use crate::memo::Entry;
 use crate::solve::Monitor;
+
+/// Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
+const WIDENING: f32 = 1.3;
+/// How much dearer a couple looks while another thread is on it.
+const CROWDING: f32 = 2.0;
 
 /// A search below a couple ends when a number reaches its threshold.
 #[derive(Clone, Copy)]
@@ -21,7 +26,8 @@ struct Thresholds {
     either: f32,
 }
 
-const UNBOUNDED: Thresholds = Thresholds { win: f32::INFINITY, loss: f32::INFINITY, either: f32::INFINITY };
+const UNBOUNDED: Thresholds =
+    Thresholds { win: f32::INFINITY, loss: f32::INFINITY, either: f32::INFINITY };
 
 /// A move from a couple, and the couple to search in order to learn more of it.
 #[derive(Clone, Copy)]
@@ -79,7 +85,9 @@ impl<'a> Worker<'a> {
             return false;
         }
         let Some(choices) = choices else {
-            let Some(choices) = self.expander.expand(search, land, nimber, self.monitor) else { return false };
+            let Some(choices) = self.expander.expand(search, land, nimber, self.monitor) else {
+                return false;
+            };
             _ = node.choices.set(choices);
             return true;
         };
@@ -100,14 +108,15 @@ impl<'a> Worker<'a> {
             search.table.record(land, Facts::excluding(nimber).0);
             return false;
         }
-        let numbers = Numbers { win: tally.win * P[7], loss: tally.largest + P[2] * (tally.sum - tally.largest) };
+        let numbers = Numbers { win: tally.win, loss: tally.sum };
         node.set_numbers(nimber, numbers);
-        let enough = numbers.win >= thresholds.win || numbers.loss >= thresholds.loss || numbers.either() >= thresholds.either;
+        let enough = numbers.win >= thresholds.win
+            || numbers.loss >= thresholds.loss
+            || numbers.either() >= thresholds.either;
         if enough || self.expander.work >= self.turn_end {
             return false;
         }
 
-        // Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
         let (mut win_limit, mut loss_limit) = (thresholds.win, thresholds.loss);
         if thresholds.either.is_finite() {
             if numbers.win < numbers.loss {
@@ -117,13 +126,13 @@ impl<'a> Worker<'a> {
             }
         }
         let at_least = |limit: f32, now: f32| limit.max(now * 1.01);
-        let loss = at_least((win_limit / P[7]).min(tally.second * P[3]), best.numbers.loss);
+        let loss = at_least(win_limit.min(tally.second * WIDENING), best.numbers.loss);
         let win = at_least(best.numbers.win + (loss_limit - numbers.loss), best.numbers.win);
         let thresholds = match best.test {
             None => Thresholds { win, loss, ..UNBOUNDED },
             Some(now) => {
                 let slack = (win - best.numbers.win).min(loss - best.numbers.loss);
-                Thresholds { either: at_least(now + slack / P[8], now), ..UNBOUNDED }
+                Thresholds { either: at_least(now + slack, now), ..UNBOUNDED }
             }
         };
         let (mut next, mut prior) = (best.couple.0, None);
@@ -139,7 +148,10 @@ impl<'a> Worker<'a> {
         let (numbers, busy) = match facts.node() {
             _ if facts.excludes(nimber) => (Numbers::WON, 0),
             _ if facts.nimber().is_some() => (Numbers::LOST, 0),
-            Some(node) => (self.search.nodes[node].numbers(nimber), self.search.nodes[node].busy.load(Relaxed)),
+            Some(node) => (
+                self.search.nodes[node].numbers(nimber),
+                self.search.nodes[node].busy.load(Relaxed),
+            ),
             None => (prior.numbers(nimber), 0),
         };
         Lead { numbers, busy, couple: (land, nimber), choice: None, test: None }
@@ -181,7 +193,7 @@ impl<'a> Worker<'a> {
                 lead = self.lead(side, facts, prior, facts.least_possible().min(NIMBERS - 1));
                 let test = lead.numbers.either().max(1.0);
                 lead.test = Some(test);
-                numbers = Numbers { win: numbers.win + P[8] * test, loss: numbers.loss + P[8] * test };
+                numbers = Numbers { win: numbers.win + test, loss: numbers.loss + test };
             }
             lead.numbers = numbers;
         }
@@ -196,14 +208,13 @@ struct Tally<'a> {
     second: f32,
     /// The least work to prove one move winning.
     win: f32,
-    /// The work to rule out each move.
+    /// The work to rule out every move.
     sum: f32,
-    largest: f32,
 }
 
 impl Default for Tally<'_> {
     fn default() -> Self {
-        Self { best: None, second: f32::INFINITY, win: f32::INFINITY, sum: 0.0, largest: 0.0 }
+        Self { best: None, second: f32::INFINITY, win: f32::INFINITY, sum: 0.0 }
     }
 }
 
@@ -215,11 +226,13 @@ impl<'a> Tally<'a> {
         }
         self.win = self.win.min(lead.numbers.loss);
         self.sum += lead.numbers.win;
-        self.largest = self.largest.max(lead.numbers.win);
-        let cost = if lead.busy > 0 { lead.numbers.loss * P[6] } else { lead.numbers.loss };
+        let cost = if lead.busy > 0 { lead.numbers.loss * CROWDING } else { lead.numbers.loss };
         match self.best {
             Some((least, _)) if least <= cost => self.second = self.second.min(cost),
-            _ => self.second = self.best.replace((cost, lead)).map_or(f32::INFINITY, |(least, _)| least),
+            _ => {
+                self.second =
+                    self.best.replace((cost, lead)).map_or(f32::INFINITY, |(least, _)| least)
+            }
         }
     }
 }

@@ -27,7 +27,13 @@ pub(super) struct Expander {
 impl Expander {
     /// The options that are not settled. Each settled one rules out its nimber for the land, and
     /// if that is the `wanted` one the rest are not made. `None` then, and at a limit.
-    pub(super) fn expand(&mut self, search: &Search, land: Entry, wanted: u8, monitor: &Monitor) -> Option<Box<[Choice]>> {
+    pub(super) fn expand(
+        &mut self,
+        search: &Search,
+        land: Entry,
+        wanted: u8,
+        monitor: &Monitor,
+    ) -> Option<Box<[Choice]>> {
         let Self { mover, key, choices, keys, work } = self;
         search.table.read_key(land, key);
         choices.clear();
@@ -58,10 +64,14 @@ impl Expander {
                 return if nimber == wanted { Break(()) } else { Continue(()) };
             };
             let mut sides = [0; 2];
-            sides.iter_mut().zip(smaller).for_each(|(side, part)| *side = search.table.insert(part.2).0);
+            sides
+                .iter_mut()
+                .zip(smaller)
+                .for_each(|(side, part)| *side = search.table.insert(part.2).0);
             let Ok(number) = u32::try_from(number) else { return Break(()) };
             let (main_entry, prior) = (AtomicU32::new(entry), Prior::default());
-            let choice = Choice { main: main_entry, hash: hash(main), number, place, nimber, prior, sides };
+            let choice =
+                Choice { main: main_entry, hash: hash(main), number, place, nimber, prior, sides };
             choices.push((choice, keys.len()..keys.len() + main.len()));
             keys.extend_from_slice(main);
             Continue(())
@@ -71,9 +81,15 @@ impl Expander {
 
         choices.sort_unstable_by_key(|(choice, _)| (choice.hash, choice.nimber, choice.sides));
         choices.dedup_by(|(a, a_key), (b, b_key)| {
-            (a.hash, a.nimber, a.sides) == (b.hash, b.nimber, b.sides) && keys[a_key.clone()] == keys[b_key.clone()]
+            (a.hash, a.nimber, a.sides) == (b.hash, b.nimber, b.sides)
+                && keys[a_key.clone()] == keys[b_key.clone()]
         });
-        Some(choices.drain(..).map(|(choice, key)| Choice { prior: Prior::of(&keys[key]), ..choice }).collect())
+        Some(
+            choices
+                .drain(..)
+                .map(|(choice, key)| Choice { prior: Prior::of(&keys[key]), ..choice })
+                .collect(),
+        )
     }
 
     /// Puts the largest land of a choice of `land` into the table.

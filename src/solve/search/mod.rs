@@ -37,10 +37,18 @@ pub(crate) struct Goal {
 }
 
 impl Search {
-    pub(crate) fn goal<'k>(&self, lands: impl Iterator<Item = &'k [u64]>, nimber: u64, needs_grundy: bool) -> Goal {
+    pub(crate) fn goal<'k>(
+        &self,
+        lands: impl Iterator<Item = &'k [u64]>,
+        nimber: u64,
+        needs_grundy: bool,
+    ) -> Goal {
         let mut sorted: Vec<_> = lands.map(|land| (key::lives(land), land)).collect();
         sorted.sort_unstable();
-        let odd = sorted.chunk_by(PartialEq::eq).filter(|equal| equal.len() % 2 == 1).map(|equal| equal[0]);
+        let odd = sorted
+            .chunk_by(PartialEq::eq)
+            .filter(|equal| equal.len() % 2 == 1)
+            .map(|equal| equal[0]);
         let lands = odd.clone().map(|(_, land)| self.table.insert(land).0).collect();
         Goal { lands, nimber, needs_grundy, lives: odd.map(|(lives, _)| lives).max().unwrap_or(0) }
     }
@@ -64,7 +72,9 @@ impl Search {
         match open[..] {
             [] if goal.needs_grundy => Values::of_grundy(nimber),
             [] => Values::of_outcome(Outcome::of_grundy(nimber)),
-            [(_, facts)] if nimber < NIMBERS.into() && facts.excludes(nimber as u8) => Values::of_outcome(Outcome::N),
+            [(_, facts)] if nimber < NIMBERS.into() && facts.excludes(nimber as u8) => {
+                Values::of_outcome(Outcome::N)
+            }
             _ => Values::default(),
         }
     }
@@ -101,7 +111,8 @@ impl Search {
 
     /// The limit is for the whole process, and the table grows in steps.
     fn is_full(&self, monitor: &Monitor) -> bool {
-        self.nodes.count() > MAX_NODES / 8 * 7 || monitor.memory_used() > monitor.memory_limit / 10 * 9
+        self.nodes.count() > MAX_NODES / 8 * 7
+            || monitor.memory_used() > monitor.memory_limit / 10 * 9
     }
 
     /// Drops the lists of options, which are the bulk of the search state, and if need be the proof

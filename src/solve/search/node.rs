@@ -37,20 +37,30 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn new(land: Entry, prior: Prior) -> Self {
-        Self { land, prior, busy: AtomicU32::new(0), numbers: Default::default(), choices: OnceLock::new() }
+        Self {
+            land,
+            prior,
+            busy: AtomicU32::new(0),
+            numbers: Default::default(),
+            choices: OnceLock::new(),
+        }
     }
 
     #[inline]
     pub(super) fn numbers(&self, nimber: u8) -> Numbers {
         match self.numbers[usize::from(nimber % NIMBERS)].load(Relaxed) {
             0 => self.prior.numbers(nimber),
-            packed => Numbers { win: f32::from_bits(packed >> 16 << 15), loss: f32::from_bits((packed & 0xffff) << 15) },
+            packed => Numbers {
+                win: f32::from_bits(packed >> 16 << 15),
+                loss: f32::from_bits((packed & 0xffff) << 15),
+            },
         }
     }
 
     /// Rounds up, so that a number which has reached its threshold is read back as having done so.
     pub(super) fn set_numbers(&self, nimber: u8, numbers: Numbers) {
-        let [win, loss] = [numbers.win, numbers.loss].map(|number| number.min(1e30).to_bits().div_ceil(1 << 15));
+        let [win, loss] =
+            [numbers.win, numbers.loss].map(|number| number.min(1e30).to_bits().div_ceil(1 << 15));
         self.numbers[usize::from(nimber)].store(win << 16 | loss, Relaxed);
     }
 }

@@ -3,10 +3,13 @@
 use super::node::Numbers;
 use crate::rules::sprouts::key;
 
-pub(super) static P: std::sync::LazyLock<[f32; 16]> = std::sync::LazyLock::new(|| {
-    let d = [0.5, 0.75, 1.0, 1.3, 0.0, 0.5, 2.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
-    std::array::from_fn(|i| std::env::var(format!("P{i}")).map_or(d[i], |v| v.parse().unwrap()))
-});
+// These minimise the options made over the starts to 20 spots, the families to 10 and a set of
+// mid-game positions. The optimum is broad, but the gap between the powers should stay below 0.7:
+// past that the search turns depth-first, and now and then takes ten times as long.
+const WIN_POWER: f32 = 0.75;
+const LOSS_POWER: f32 = 1.3;
+const GROWTH_PER_LIFE: f32 = 0.04;
+const LOSS_PER_NIMBER: f32 = 0.5;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Prior {
@@ -15,33 +18,16 @@ pub(super) struct Prior {
 }
 
 impl Prior {
+    #[allow(clippy::cast_precision_loss)]
     pub(super) fn of(land: &[u64]) -> Self {
-        let (mut total, mut corners, mut boundaries, mut pairs, mut len, mut zeros) = (0.0, 0.0, 0, 0.0, 0.0_f32, 0.0_f32);
-        let mut bytes = key::bytes(land).iter();
-        while let Some(&byte) = bytes.next() {
-            match byte {
-                0 => break,
-                key::ZEROS => zeros = f32::from(*bytes.next().unwrap()),
-                key::END_BOUNDARY => {
-                    corners += len;
-                    pairs += len * len / 2.0;
-                    boundaries += 1;
-                    len = 0.0;
-                }
-                key::END_REGION => {
-                    let ways = (1_u64 << boundaries.min(40)) as f32 * (zeros + 1.0);
-                    total += pairs * ways / 2.0 + zeros.min(1.0) * (ways / 2.0 + corners) + corners * corners / 2.0 - pairs;
-                    (corners, boundaries, pairs, zeros) = (0.0, 0, 0.0, 0.0);
-                }
-                _ => len += 1.0,
-            }
-        }
-        let lives = (P[4] * key::lives(land) as f32).exp();
-        Self { win: f32::powf(total + 1.0, P[0]) * lives, loss: f32::powf(total + 1.0, P[1]) * lives }
+        let options = (key::options_estimate(land) + 1.0).ln();
+        let depth = GROWTH_PER_LIFE * key::lives(land) as f32;
+        let [win, loss] = [WIN_POWER, LOSS_POWER].map(|power| (power * options + depth).exp());
+        Self { win, loss }
     }
 
     #[inline]
     pub(super) fn numbers(self, nimber: u8) -> Numbers {
-        Numbers { win: self.win, loss: self.loss * (1.0 + P[5] * f32::from(nimber)) }
+        Numbers { win: self.win, loss: self.loss * (1.0 + LOSS_PER_NIMBER * f32::from(nimber)) }
     }
 }

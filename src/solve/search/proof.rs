@@ -9,8 +9,8 @@ use super::facts::NIMBERS;
 use super::{Goal, Search};
 use crate::memo::{Entry, Table};
 use crate::rules::Sum;
-use crate::value::Outcome;
 use crate::rules::sprouts::{Mover, key};
+use crate::value::Outcome;
 
 /// What a proof states of one land.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +47,10 @@ impl Search {
                 self.table.read_key(land, &mut key);
                 lands.push(&key);
             }
-            if values.grundy().is_some() || values.outcome() == Some(Outcome::P) || goal.nimber >= NIMBERS.into() {
+            if values.grundy().is_some()
+                || values.outcome() == Some(Outcome::P)
+                || goal.nimber >= NIMBERS.into()
+            {
                 lands.parts().for_each(|land| prover.demand(land, EXACT, &mut fresh));
             } else {
                 prover.rule_out(&lands, goal.nimber as u8, &mut fresh);
@@ -58,7 +61,8 @@ impl Search {
         loop {
             fresh.iter().for_each(|&(lives, land)| waiting.entry(lives).or_default().push(land));
             let Some((_, layer)) = waiting.pop_last() else { return claims };
-            let proved = layer.par_iter().map_init(Mover::default, |mover, &land| prover.prove(land, mover));
+            let proved =
+                layer.par_iter().map_init(Mover::default, |mover, &land| prover.prove(land, mover));
             let (layer, demanded): (Vec<_>, Vec<_>) = proved.unzip();
             claims.extend(layer);
             fresh = demanded.concat();
@@ -83,8 +87,13 @@ impl Prover<'_> {
 
     /// Demands what shows that a sum does not have this nimber: all parts exactly, but for one.
     fn rule_out(&self, sum: &Sum, mut nimber: u8, fresh: &mut Fresh) {
-        let cost = |land: &[u64]| (self.nimber(land).is_none(), !self.is_demanded_exactly(land), land.len());
-        let Some((dearest, last)) = sum.parts().enumerate().max_by_key(|&(_, land)| cost(land)) else { return };
+        let cost = |land: &[u64]| {
+            (self.nimber(land).is_none(), !self.is_demanded_exactly(land), land.len())
+        };
+        let Some((dearest, last)) = sum.parts().enumerate().max_by_key(|&(_, land)| cost(land))
+        else {
+            return;
+        };
         for (_, land) in sum.parts().enumerate().filter(|&(place, _)| place != dearest) {
             nimber ^= self.nimber(land).expect("all parts but one were solved");
             self.demand(land, EXACT, fresh);
@@ -99,7 +108,9 @@ impl Prover<'_> {
         let mut best: [Option<(u64, u64, Sum)>; NIMBERS as usize] = Default::default();
         let mut options = Vec::new();
         _ = mover.options_from(&land, 0, |number, option: &Sum| {
-            if let Some(nimber) = option.parts().try_fold(0, |sum, part| Some(sum ^ self.nimber(part)?)) {
+            if let Some(nimber) =
+                option.parts().try_fold(0, |sum, part| Some(sum ^ self.nimber(part)?))
+            {
                 let new = option.parts().filter(|part| !self.is_demanded_exactly(part));
                 let cost = new.map(|part| key::lives(part).pow(4)).sum();
                 let best = &mut best[usize::from(nimber)];
@@ -113,14 +124,16 @@ impl Prover<'_> {
         let mut demand = self.demands.value(entry);
         let demanded = |demand: u64| (0..NIMBERS).filter(move |nimber| demand >> nimber & 1 == 1);
         // Without a witness, a nimber was ruled out by the land's own.
-        let exact = demand & EXACT != 0 || demanded(demand).any(|nimber| best[usize::from(nimber)].is_none());
+        let exact = demand & EXACT != 0
+            || demanded(demand).any(|nimber| best[usize::from(nimber)].is_none());
         let nimber = exact.then(|| self.nimber(&land).expect("the land was solved"));
         if let Some(nimber) = nimber {
             demand = (1 << nimber) - 1;
             options.iter().for_each(|option| self.rule_out(option, nimber, &mut fresh));
         }
         let witness = |nimber: u8| {
-            let (_, number, option) = best[usize::from(nimber)].take().expect("a lower nimber has a witness");
+            let (_, number, option) =
+                best[usize::from(nimber)].take().expect("a lower nimber has a witness");
             option.parts().for_each(|part| self.demand(part, EXACT, &mut fresh));
             (nimber, number)
         };

@@ -26,7 +26,7 @@ impl Search {
         loop {
             let lands = self.table.count();
             let full = AtomicBool::new(false);
-            // False once the threads are to stop.
+            // `None` once the threads are to stop.
             let turn = |worker: &mut Worker, goal: &Goal| {
                 if self.is_full(monitor) {
                     full.store(true, Relaxed);
@@ -35,7 +35,9 @@ impl Search {
                     return None;
                 }
                 let start = worker.expander.work;
-                while let Some((land, nimber)) = self.next_couple(goal).filter(|_| worker.expander.work < start + TURN) {
+                while let Some((land, nimber)) =
+                    self.next_couple(goal).filter(|_| worker.expander.work < start + TURN)
+                {
                     worker.take_turn(land, nimber, TURN);
                     worker.expander.work += 1;
                 }
@@ -44,15 +46,22 @@ impl Search {
             };
             // One turn each settles a long list of small rows without the lock below.
             if rows.len() > 64 {
-                let first_turn = |worker: &mut Worker, row: &mut Row| turn(worker, row.goal).map(|work| row.work += work);
-                rows.par_iter_mut().filter(|row| row.work == 0).try_for_each_init(|| Worker::new(self, monitor), first_turn);
+                let first_turn = |worker: &mut Worker, row: &mut Row| {
+                    turn(worker, row.goal).map(|work| row.work += work)
+                };
+                rows.par_iter_mut()
+                    .filter(|row| row.work == 0)
+                    .try_for_each_init(|| Worker::new(self, monitor), first_turn);
             }
             rows.retain(|row| self.next_couple(row.goal).is_some());
             let shared = Mutex::new(&mut rows);
             (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
                 let mut worker = Worker::new(self, monitor);
                 let lock = || shared.lock().expect("no thread panics");
-                while let Some(goal) = { let mut rows = lock(); choose(&mut rows) } {
+                while let Some(goal) = {
+                    let mut rows = lock();
+                    choose(&mut rows)
+                } {
                     let work = turn(&mut worker, goal);
                     let mut rows = lock();
                     if let Some(place) = rows.iter().position(|row| std::ptr::eq(row.goal, goal)) {
@@ -66,10 +75,9 @@ impl Search {
                         break;
                     }
                 }
- if std::env::var_os("DBG").is_some() { eprintln!("work {} nodes {} lands {}", worker.expander.work / 1000, self.nodes.count(), self.table.count()); } //DBG
             });
             // Without a new land, the same list of options would fill the memory again.
-if !full.into_inner() || self.table.count() == lands || !self.make_room(monitor) {
+            if !full.into_inner() || self.table.count() == lands || !self.make_room(monitor) {
                 return;
             }
         }
@@ -81,7 +89,7 @@ if !full.into_inner() || self.table.count() == lands || !self.make_room(monitor)
 fn choose<'g>(rows: &mut [Row<'g>]) -> Option<&'g Goal> {
     let mut best: Option<(u64, &mut Row)> = None;
     for (rank, row) in (1_u64..).zip(rows) {
-        let weight = rank.saturating_pow(super::prior::P[9] as u32 + 2);
+        let weight = rank * rank;
         if best.as_ref().is_some_and(|best| best.0 <= weight.saturating_mul(TURN)) {
             break;
         }
