@@ -16,7 +16,7 @@ use crate::solve::census::{Census, CensusSummary};
 use crate::solve::search::Claim;
 use crate::solve::sequence::{Period, Sequence};
 use crate::solve::sweep::sweep;
-use crate::solve::{Monitor, Progress, literal, normal};
+use crate::solve::{Monitor, Progress, misere, normal};
 use crate::value::{Column, Values};
 use crate::verify::certificate::{Line, Statement};
 use crate::verify::checker;
@@ -115,9 +115,10 @@ impl Solver {
     pub fn solve(&self, positions: &[Position], columns: &[Column]) -> Result<Vec<Values>, Error> {
         self.pool.install(|| {
             if Column::need_misere_play(columns) {
-                return literal::solve(positions, &self.monitor);
+                return misere::solve(positions, columns, &self.monitor);
             }
-            Ok(normal::solve(positions, columns.contains(&Column::Grundy), &self.monitor)?.values())
+            Ok(normal::solve(positions, Some(columns.contains(&Column::Grundy)), &self.monitor)?
+                .values())
         })
     }
 
@@ -127,10 +128,11 @@ impl Solver {
         positions: &[Position],
         columns: &[Column],
     ) -> Result<Proved, Error> {
-        let needs_grundy =
-            columns.iter().any(|column| matches!(column, Column::Grundy | Column::NimValues));
+        let needs_grundy = columns
+            .iter()
+            .any(|column| matches!(column, Column::Grundy | Column::NimValues | Column::Genus));
         let (rows, claims) = self.pool.install(|| {
-            let solved = normal::solve(positions, needs_grundy, &self.monitor)?;
+            let solved = normal::solve(positions, Some(needs_grundy), &self.monitor)?;
             Ok::<_, Error>((solved.values(), solved.search.proof(solved.goals.iter().flatten())))
         })?;
         let values = if Column::need_misere_play(columns) {
@@ -205,8 +207,8 @@ impl Solver {
                 move |heap| sequence.grundy(heap).map(Values::of_grundy).unwrap_or_default();
             return Ok(Box::new(sizes.map(values)));
         }
-        if *sizes.end() > literal::MAX_HEAP {
-            return Err(literal::too_large("heap", *sizes.end(), literal::MAX_HEAP));
+        if *sizes.end() > misere::MAX_HEAP {
+            return Err(misere::too_large("a heap", *sizes.end(), misere::MAX_HEAP));
         }
         let heap = |size| Position { components: vec![Component::Heap(game.clone(), size)] };
         Ok(Box::new(self.solve(&sizes.map(heap).collect::<Vec<_>>(), columns)?.into_iter()))
@@ -230,12 +232,16 @@ impl Solver {
     }
 
     /// Every land that arises from so many spots, by lives and then by string.
-    pub(crate) fn census_lands(&self, spots: u64) -> Result<Vec<CensusLand>, Error> {
+    pub(crate) fn census_lands(
+        &self,
+        spots: u64,
+        columns: &[Column],
+    ) -> Result<Vec<CensusLand>, Error> {
         let spots = census_spots(spots)?;
         self.pool.install(|| {
             let mut lands: Vec<_> = Census::take(spots, &self.monitor)
                 .ok_or(Error::Stopped)?
-                .lands()
+                .lands(columns.contains(&Column::Genus))
                 .map(|(key, lives, values)| CensusLand { lives, string: land_string(&key), values })
                 .collect();
             lands.par_sort_unstable_by(|a, b| (a.lives, &a.string).cmp(&(b.lives, &b.string)));

@@ -20,6 +20,7 @@
 pub mod cli;
 mod driver;
 mod error;
+mod genus;
 mod machine;
 mod memo;
 mod notation;
@@ -31,6 +32,7 @@ mod verify;
 
 pub use driver::Solver;
 pub use error::Error;
+pub use genus::Genus;
 pub use notation::ParseError;
 pub use rules::Position;
 pub use rules::heap::HeapGame;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::genus::{Exponents, Genus};
+
 /// Who wins with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
@@ -73,6 +75,14 @@ impl NimValues {
         Self { grundy: size, misere_grundy: if size < 2 { size ^ 1 } else { size } }
     }
 
+    /// Adding \*1 flips the last bit of both values.
+    pub(crate) fn plus_one_if(self, odd: bool) -> Self {
+        Self {
+            grundy: self.grundy ^ u64::from(odd),
+            misere_grundy: self.misere_grundy ^ u64::from(odd),
+        }
+    }
+
     /// The class of a tame game with these values; `Wild` if no tame game has them.
     pub(crate) fn class_if_tame(self) -> Class {
         match (self.grundy, self.misere_grundy) {
@@ -113,17 +123,21 @@ pub enum Column {
     NimValues,
     /// [`Values::class`]
     Class,
+    /// [`Values::genus`]
+    Genus,
 }
 
 impl Column {
-    pub(crate) const NORMAL: [Self; 2] = [Self::Outcome, Self::Grundy];
-    pub(crate) const MISERE: [Self; 6] = [
+    pub(crate) const NORMAL: &[Self] = &[Self::Outcome, Self::Grundy];
+    pub(crate) const MISERE: &[Self] = Self::ALL.split_at(6).0;
+    pub(crate) const ALL: &[Self] = &[
         Self::Outcome,
         Self::Grundy,
         Self::MisereOutcome,
         Self::MisereGrundy,
         Self::NimValues,
         Self::Class,
+        Self::Genus,
     ];
 
     /// The column's name in a header and in `--columns`.
@@ -136,6 +150,7 @@ impl Column {
             Self::MisereGrundy => "misere_grundy",
             Self::NimValues => "nim_values",
             Self::Class => "class",
+            Self::Genus => "genus",
         }
     }
 
@@ -149,8 +164,10 @@ impl Column {
 pub struct Values {
     outcome: Option<Outcome>,
     grundy: Option<u64>,
+    misere_outcome: Option<Outcome>,
     misere_grundy: Option<u64>,
     class: Option<Class>,
+    exponents: Option<Exponents>,
 }
 
 impl Values {
@@ -164,10 +181,25 @@ impl Values {
 
     pub(crate) fn of_both_plays(values: NimValues, class: Class) -> Self {
         Self {
+            misere_outcome: Some(Outcome::of_grundy(values.misere_grundy)),
             misere_grundy: Some(values.misere_grundy),
             class: Some(class),
             ..Self::of_grundy(values.grundy)
         }
+    }
+
+    /// Takes over, for misère play, an outcome and a Grundy value.
+    pub(crate) fn set_misere(&mut self, found: &Self) {
+        (self.misere_outcome, self.misere_grundy) = (found.outcome, found.grundy);
+    }
+
+    pub(crate) fn set_exponents(&mut self, exponents: Exponents) {
+        self.set_misere(&Self::of_grundy(exponents.at(0)));
+        self.exponents = Some(exponents);
+    }
+
+    pub(crate) fn set_class(&mut self, class: Class) {
+        self.class = Some(class);
     }
 
     /// The outcome in normal play, where a player who cannot move loses.
@@ -185,7 +217,7 @@ impl Values {
     /// The outcome in misère play, where a player who cannot move wins.
     #[must_use]
     pub fn misere_outcome(&self) -> Option<Outcome> {
-        self.misere_grundy.map(Outcome::of_grundy)
+        self.misere_outcome
     }
 
     /// The Grundy value in misère play.
@@ -204,6 +236,12 @@ impl Values {
     #[must_use]
     pub fn class(&self) -> Option<Class> {
         self.class
+    }
+
+    /// The Grundy value, and the misère Grundy values beside each number of copies of \*2.
+    #[must_use]
+    pub fn genus(&self) -> Option<Genus> {
+        Some(Genus { grundy: self.grundy?, exponents: self.exponents.clone()? })
     }
 }
 

@@ -38,8 +38,8 @@ impl Census {
         if self.summary {
             return write_summary(session, &to, self.spots);
         }
-        let lands = session.solver.census_lands(self.spots)?;
         let (leading, columns) = self.columns.chosen().map_or((2, COLUMNS), |chosen| (1, chosen));
+        let lands = session.solver.census_lands(self.spots, columns)?;
         session.write(&to, &["position", "lives"][..leading], columns, |table| {
             lands.iter().try_for_each(|land| {
                 table.row(

@@ -79,20 +79,20 @@ impl ColumnOptions {
     /// The columns that the user chose, if any.
     pub(super) fn chosen(&self) -> Option<&[Column]> {
         if self.misere {
-            Some(&Column::MISERE)
+            Some(Column::MISERE)
         } else {
             Some(&self.columns[..]).filter(|c| !c.is_empty())
         }
     }
 
     pub(super) fn get(&self) -> &[Column] {
-        self.chosen().unwrap_or(&Column::NORMAL)
+        self.chosen().unwrap_or(Column::NORMAL)
     }
 }
 
 impl ValueEnum for Column {
     fn value_variants<'a>() -> &'a [Self] {
-        &Self::MISERE
+        Self::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

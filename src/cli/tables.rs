@@ -27,7 +27,7 @@ impl Tables {
         std::fs::create_dir_all(&self.out)
             .map_err(|error| Failure::writing(self.out.display(), &error))?;
         let file = |name: &str| destination(&self.out.join(name));
-        let (normal, misere) = (&Column::NORMAL, &Column::MISERE);
+        let (normal, misere) = (Column::NORMAL, Column::ALL);
         heaps::write(session, &file("strips.csv")?, &HeapGame::kayles(), 0..=1000, normal)?;
         heaps::write(
             session,
@@ -36,10 +36,12 @@ impl Tables {
             0..=1000,
             normal,
         )?;
-        heaps::write(session, &file("strips-misere.csv")?, &HeapGame::kayles(), 0..=50, misere)?;
+        heaps::write(session, &file("strips-misere.csv")?, &HeapGame::kayles(), 0..=100, misere)?;
+        let name = "strips-mandatory-burn-misere.csv";
+        heaps::write(session, &file(name)?, &HeapGame::dawsons_kayles(), 0..=100, misere)?;
         session.write_positions(
             &file("sprouts.csv")?,
-            &sprouts::members(&Family::ALL, 1..=6),
+            &sprouts::members(&Family::ALL, 1..=7),
             misere,
             None,
         )?;

@@ -11,6 +11,7 @@ pub type Entry = u32;
 
 /// An entry is a header word and then its key. The header has the key's length above the value.
 pub(super) const VALUE_BITS: u32 = 56;
+pub const MAX_KEY_WORDS: usize = (1 << (64 - VALUE_BITS)) - 1;
 const BLOCK_WORDS: usize = 1 << BLOCK_BITS;
 
 pub(super) struct Arena {
@@ -29,7 +30,7 @@ impl Arena {
 
     /// Stores `key` with the value 0. The caller publishes the entry with release order.
     pub(super) fn push(&self, key: &[u64]) -> Entry {
-        assert!(key.len() < 1 << (64 - VALUE_BITS), "a key's length fits its header");
+        assert!(key.len() <= MAX_KEY_WORDS, "a key's length fits its header");
         loop {
             let start = self.used.0.fetch_add(key.len() as u64 + 1, Relaxed) as usize;
             let block = self.blocks.get(start >> BLOCK_BITS).expect("a table holds 32 GB of keys");

@@ -7,6 +7,7 @@ mod table;
 mod tests;
 
 pub use arena::Entry;
+pub(crate) use arena::MAX_KEY_WORDS;
 pub use table::Table;
 pub(crate) use table::hash;
 

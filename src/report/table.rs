@@ -12,13 +12,15 @@ pub(crate) enum Cell<'a> {
     Outcome(Outcome),
     NimValues(NimValues),
     Class(Class),
+    /// Values that have a genus.
+    Genus(&'a Values),
     /// The column does not apply to the row.
     Empty,
     Unknown,
 }
 
-impl Cell<'_> {
-    pub(crate) fn of(values: &Values, column: Column) -> Self {
+impl<'a> Cell<'a> {
+    pub(crate) fn of(values: &'a Values, column: Column) -> Self {
         let cell = match column {
             Column::Outcome => values.outcome().map(Self::Outcome),
             Column::Grundy => values.grundy().map(Self::Number),
@@ -26,6 +28,7 @@ impl Cell<'_> {
             Column::MisereGrundy => values.misere_grundy().map(Self::Number),
             Column::NimValues => values.nim_values().map(Self::NimValues),
             Column::Class => values.class().map(Self::Class),
+            Column::Genus => values.genus().map(|_| Self::Genus(values)),
         };
         cell.unwrap_or(Self::Unknown)
     }
@@ -65,6 +68,10 @@ impl<'a> TableWriter<'a> {
                 Cell::Unknown => {
                     self.has_unknown = true;
                     "?"
+                }
+                Cell::Genus(values) => {
+                    self.text = values.genus().map(|genus| genus.to_string()).unwrap_or_default();
+                    &self.text
                 }
                 Cell::NimValues(values) => {
                     self.text.clear();

@@ -61,7 +61,12 @@ impl Sum {
     /// The key of each component.
     #[inline]
     pub fn parts(&self) -> impl Iterator<Item = &[u64]> {
-        let mut rest = self.words.as_slice();
+        Self::parts_of(&self.words)
+    }
+
+    /// The keys in words that hold each key after its length.
+    #[inline]
+    pub(crate) fn parts_of(mut rest: &[u64]) -> impl Iterator<Item = &[u64]> {
         std::iter::from_fn(move || {
             let (&len, tail) = rest.split_first()?;
             let key;

@@ -56,13 +56,22 @@ impl Census {
     }
 
     /// Each land's key, lives and values, in no fixed order.
-    pub(crate) fn lands(&self) -> impl ParallelIterator<Item = (Vec<u64>, u64, Values)> {
-        self.graph.entries().map(|entry| {
+    pub(crate) fn lands(
+        &self,
+        with_genus: bool,
+    ) -> impl ParallelIterator<Item = (Vec<u64>, u64, Values)> {
+        let exponents = if with_genus { self.forest.exponents() } else { Vec::new() };
+        self.graph.entries().map(move |entry| {
             let mut key = Vec::new();
             self.graph.table.read_key(entry, &mut key);
-            let (values, class) = self.forest.values(self.graph.table.value(entry) as Tree);
+            let tree = self.graph.table.value(entry) as Tree;
+            let (nim_values, class) = self.forest.values(tree);
+            let mut values = Values::of_both_plays(nim_values, class);
+            exponents
+                .get(tree as usize)
+                .inspect(|&exponents| values.set_exponents(exponents.clone()));
             let lives = Sprouts.rank(&key);
-            (key, lives, Values::of_both_plays(values, class))
+            (key, lives, values)
         })
     }
 }

@@ -1,4 +1,5 @@
-//! Literal game trees, each stored once, with their nim-values and class.
+//! Game trees, each stored once, with their nim-values and class: literal trees, or misère
+//! reduced forms.
 
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Monitor;
 use super::graph::Graph;
+use crate::genus::Exponents;
 use crate::memo::{Entry, Table};
 use crate::value::{Class, Mex, NimValues};
 
@@ -23,6 +25,10 @@ struct Node {
     grundy: u32,
     misere_grundy: u32,
     class: Class,
+    /// The longest game that it can have.
+    height: u32,
+    /// The H for which it is H + \*1, if it is a reduced form of that shape.
+    less_one: Option<Tree>,
 }
 
 pub(super) struct Forest {
@@ -30,6 +36,8 @@ pub(super) struct Forest {
     nodes: boxcar::Vec<Node>,
     /// The sum of each pair of trees that has been added.
     sums: Table,
+    /// Whether each tree is replaced by its reduced form.
+    reducing: bool,
 }
 
 /// One thread's stacks for adding trees; a sum can be deeper than a call stack.
@@ -46,10 +54,36 @@ fn pair_key([a, b]: [Tree; 2]) -> [u64; 1] {
 
 impl Forest {
     pub(super) fn new() -> Self {
-        let forest =
-            Self { ids: DashMap::default(), nodes: boxcar::Vec::new(), sums: Table::default() };
+        let forest = Self {
+            ids: DashMap::default(),
+            nodes: boxcar::Vec::new(),
+            sums: Table::default(),
+            reducing: false,
+        };
         forest.intern(&mut Vec::new(), 0);
         forest
+    }
+
+    pub(super) fn reducing() -> Self {
+        Self { reducing: true, ..Self::new() }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.nodes.count()
+    }
+
+    pub(super) fn options(&self, tree: Tree) -> &[Tree] {
+        &self.node(tree).options
+    }
+
+    pub(super) fn height(&self, tree: Tree) -> u32 {
+        self.node(tree).height
+    }
+
+    /// 2·H + 1 for the reduced form H + \*1, and 2·G for any other G.
+    #[inline]
+    pub(super) fn term(&self, tree: Tree) -> u32 {
+        self.node(tree).less_one.map_or(tree << 1, |rest| rest << 1 | 1)
     }
 
     /// Makes the value of each component of `graph` its tree.
@@ -81,6 +115,17 @@ impl Forest {
             NimValues { grundy: node.grundy.into(), misere_grundy: node.misere_grundy.into() },
             node.class,
         )
+    }
+
+    /// The exponents of the genus of every tree. A tree's options are older than it is.
+    pub(super) fn exponents(&self) -> Vec<Exponents> {
+        let mut all: Vec<Exponents> = Vec::with_capacity(self.count());
+        for (_, node) in &self.nodes {
+            all.push(Exponents::of_options(
+                &node.options.iter().map(|&option| (&all[option as usize], 0, false)),
+            ));
+        }
+        all
     }
 
     /// The class of every tree.
@@ -132,7 +177,7 @@ impl Forest {
     }
 
     /// Takes the options from `start` on off the stack, and returns the tree that has them.
-    fn intern(&self, stack: &mut Vec<Tree>, start: usize) -> Tree {
+    pub(super) fn intern(&self, stack: &mut Vec<Tree>, start: usize) -> Tree {
         stack[start..].sort_unstable();
         let mut end = stack.len().min(start + 1);
         for at in start + 1..stack.len() {
@@ -141,13 +186,51 @@ impl Forest {
         }
         let options = &stack[start..end];
         let known = self.ids.get(options).map(|id| *id);
-        let tree = known.unwrap_or_else(|| {
-            let node = self.classify(options.into());
-            let id = self.ids.entry(Arc::clone(&node.options));
-            *id.or_insert_with(|| Tree::try_from(self.nodes.push(node)).expect("under 2^32 trees"))
-        });
+        let tree =
+            known.or_else(|| self.reducing.then(|| self.simpler(options))?).unwrap_or_else(|| {
+                let node = self.classify(options.into());
+                let id = self.ids.entry(Arc::clone(&node.options));
+                *id.or_insert_with(|| {
+                    Tree::try_from(self.nodes.push(node)).expect("under 2^32 trees")
+                })
+            });
         stack.truncate(start);
         tree
+    }
+
+    /// Conway's rule: G = H in misère play if G has every option of H, and each of its others has
+    /// H as an option; and if H has ended, G must be a win. The tallest option is among the others.
+    fn simpler(&self, options: &[Tree]) -> Option<Tree> {
+        let tallest = *options.iter().max_by_key(|&&option| self.height(option))?;
+        self.options(tallest).iter().copied().find(|&simpler| {
+            let kept = self.options(simpler);
+            let has = |trees: &[Tree], tree| trees.binary_search(tree).is_ok();
+            kept.len() < options.len()
+                && kept.iter().all(|option| has(options, option))
+                && options
+                    .iter()
+                    .all(|option| has(kept, option) || has(self.options(*option), &simpler))
+                && (simpler != ENDED
+                    || options.iter().any(|&option| self.node(option).misere_grundy == 0))
+        })
+    }
+
+    /// The options of H + \*1 are H and each H′ + \*1.
+    fn less_one(&self, options: &[Tree]) -> Option<Tree> {
+        let fits = |&&rest: &&Tree| {
+            self.options(rest).len() + 1 == options.len() && self.node(rest).less_one.is_none()
+        };
+        options.iter().filter(fits).copied().find(|&rest| {
+            let mut others: Vec<_> = options
+                .iter()
+                .filter(|&&option| option != rest)
+                .map(|&option| self.term(option))
+                .collect();
+            others.sort_unstable();
+            self.options(rest)
+                .iter()
+                .all(|&option| others.binary_search(&(self.term(option) ^ 1)).is_ok())
+        })
     }
 
     fn classify(&self, options: Arc<[Tree]>) -> Node {
@@ -178,6 +261,8 @@ impl Forest {
         if class != Class::Wild && (wild_options_matter || !wild.all(reversible)) {
             class = Class::Wild;
         }
-        Node { options, grundy, misere_grundy, class }
+        let height = options.iter().map(|&option| self.height(option) + 1).max().unwrap_or(0);
+        let less_one = self.reducing.then(|| self.less_one(&options)).flatten();
+        Node { options, grundy, misere_grundy, class, height, less_one }
     }
 }

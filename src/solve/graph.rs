@@ -172,11 +172,6 @@ impl Graph {
         })
     }
 
-    /// The value of a component that arose from the roots.
-    pub(super) fn value_of(&self, key: &[u64]) -> u64 {
-        self.table.value(self.table.find(key).expect("the component is in the graph"))
-    }
-
     pub(super) fn entries(&self) -> impl ParallelIterator<Item = Entry> {
         let batches = self.layers.par_iter().flatten();
         batches.flat_map_iter(|batch| batch.components().map(|(entry, _)| entry))

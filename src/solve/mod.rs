@@ -3,7 +3,7 @@
 pub(crate) mod census;
 mod forest;
 mod graph;
-pub(crate) mod literal;
+pub(crate) mod misere;
 mod monitor;
 pub(crate) mod normal;
 pub(crate) mod search;

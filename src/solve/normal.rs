@@ -5,15 +5,19 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::Monitor;
-use super::search::{Goal, Search};
+use super::search::{Goal, Normal, Search};
+use super::sequence::Sequence;
 use super::sweep::sweep;
 use crate::error::Error;
+use crate::rules::heap::HeapGame;
 use crate::rules::{Component, Position};
 use crate::value::Values;
 
 /// A finished job, with the search that can show why.
 pub(crate) struct Solved {
-    pub(crate) search: Search,
+    pub(crate) search: Search<Normal>,
+    /// In the order of the games.
+    pub(super) sequences: Vec<Sequence>,
     /// `None` where a limit left a heap unknown.
     pub(crate) goals: Vec<Option<Goal>>,
 }
@@ -25,11 +29,8 @@ impl Solved {
     }
 }
 
-pub(crate) fn solve(
-    positions: &[Position],
-    needs_grundy: bool,
-    monitor: &Monitor,
-) -> Result<Solved, Error> {
+/// The largest heap of each game.
+pub(super) fn largest_heaps(positions: &[Position]) -> BTreeMap<&HeapGame, u64> {
     let mut largest = BTreeMap::new();
     for component in positions.iter().flat_map(|position| &position.components) {
         if let Component::Heap(game, size) = component {
@@ -37,30 +38,39 @@ pub(crate) fn solve(
             *largest = (*size).max(*largest);
         }
     }
-    let games: Vec<_> = largest.into_iter().collect();
+    largest
+}
+
+/// `needs_grundy` is false if outcomes are enough, and `None` if no land is to be searched.
+pub(crate) fn solve<'p>(
+    positions: &'p [Position],
+    needs_grundy: Option<bool>,
+    monitor: &Monitor,
+) -> Result<Solved, Error> {
+    let games: Vec<_> = largest_heaps(positions).into_iter().collect();
     let has_lands = positions
         .iter()
         .flat_map(|position| &position.components)
         .any(|part| matches!(part, Component::Land(_)));
-    let mut search = Search::default();
+    let mut search = Search::new(Normal);
     // Under a time limit, a hard heap must leave time for the lands.
     let for_heaps = &monitor.with_share_of_time(if has_lands { 2 } else { 1 });
     let sequences = sweep(&games, for_heaps, |sequence| sequence)?;
-    let sequences: BTreeMap<_, _> = games.iter().map(|game| game.0).zip(sequences).collect();
-    let goal = |position: &Position| {
+    let sequence = |game| &sequences[games.partition_point(|other| other.0 < game)];
+    let goal = |position: &'p Position| {
         let (mut heaps, mut lands) = (0, Vec::new());
         for component in &position.components {
             match component {
                 Component::Nim(size) => heaps ^= size,
-                Component::Heap(game, size) => heaps ^= sequences[game].grundy(*size)?,
+                Component::Heap(game, size) => heaps ^= sequence(game).grundy(*size)?,
                 Component::Land(key) => lands.push(&key[..]),
             }
         }
-        Some(search.goal(lands.into_iter(), heaps, needs_grundy))
+        Some(search.goal(lands.into_iter(), heaps, needs_grundy?))
     };
     let goals: Vec<_> = positions.par_iter().map(goal).collect();
     let mut open: Vec<_> = goals.iter().flatten().filter(|goal| goal.lives > 0).collect();
     open.sort_by_key(|goal| goal.lives);
     search.run(&open, monitor);
-    Ok(Solved { search, goals })
+    Ok(Solved { search, sequences, goals })
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod files;
+mod misere;
 mod program;
 mod properties;
 mod search;

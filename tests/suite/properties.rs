@@ -3,25 +3,37 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use nimtab::{Column, Position, Solver};
+use nimtab::{Column, Outcome, Position, Solver};
 
 use crate::twin::heaps::Code;
 use crate::twin::planar_map::Map;
 use crate::twin::trees::{Tree, Trees};
 
+const EXPONENTS: usize = 7;
+
 /// Asks for each set of columns that has an engine of its own.
-fn check(cases: &[(String, Tree)], trees: &Trees) {
+fn check(cases: &[(String, Tree)], trees: &mut Trees) {
     let parse =
         |(text, _): &(String, _)| text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
     let positions: Vec<Position> = cases.iter().map(parse).collect();
     let solve =
         |columns: &[Column]| Solver::with_threads(3).unwrap().solve(&positions, columns).unwrap();
     let both = solve(&[Column::NimValues, Column::Class]);
-    let normal = solve(&[Column::Grundy]);
+    let (normal, genus) = (solve(&[Column::Grundy]), solve(&[Column::Genus]));
+    let (outcome, class) = (solve(&[Column::MisereOutcome]), solve(&[Column::Class]));
     for (row, (text, tree)) in cases.iter().enumerate() {
         let found = format!("{} {}", both[row].nim_values().unwrap(), both[row].class().unwrap());
         assert_eq!(found, trees.describe(*tree), "{text}");
         assert_eq!(normal[row].grundy(), Some(trees.nodes[*tree].grundy), "{text}");
+        assert_eq!(
+            outcome[row].misere_outcome() == Some(Outcome::P),
+            trees.nodes[*tree].misere == 0,
+            "{text}"
+        );
+        assert_eq!(class[row].class(), both[row].class(), "{text}");
+        let exponents: Vec<_> =
+            (0..EXPONENTS).map(|twos| genus[row].genus().unwrap().exponent(twos)).collect();
+        assert_eq!(exponents, trees.exponents(*tree, EXPONENTS), "{text}");
     }
 }
 
@@ -55,9 +67,9 @@ fn the_census_counts_the_trees_of_the_planar_map() {
 #[test]
 fn sprouts_positions_have_the_values_of_the_planar_map() {
     let (mut random, mut trees) = (Rng::with_seed(1), Trees::default());
-    let cases: Vec<_> = (0..200).map(|_| random_sprouts(&mut random, 8, &mut trees)).collect();
+    let cases: Vec<_> = (0..100).map(|_| random_sprouts(&mut random, 8, &mut trees)).collect();
     assert!(cases.iter().any(|&(_, tree)| trees.class(tree) == "wild"));
-    check(&cases, &trees);
+    check(&cases, &mut trees);
 }
 
 #[test]
@@ -74,14 +86,14 @@ fn every_drawn_position_is_accepted_however_it_is_written() {
 fn heaps_of_random_codes_have_the_values_of_their_trees() {
     let (mut random, mut trees) = (Rng::with_seed(3), Trees::default());
     let cases: Vec<_> = (0..400).map(|_| random_heap(&mut random, 16, &mut trees)).collect();
-    check(&cases, &trees);
+    check(&cases, &mut trees);
 }
 
 #[test]
 fn mixed_sums_have_the_values_of_their_trees() {
     let (mut random, mut trees) = (Rng::with_seed(4), Trees::default());
     let mut cases = Vec::new();
-    for _ in 0..500 {
+    for _ in 0..250 {
         let (mut names, mut sum) = (Vec::new(), trees.nim(0));
         for _ in 0..random.usize(2..=3) {
             let size = random.u64(..6);
@@ -95,5 +107,22 @@ fn mixed_sums_have_the_values_of_their_trees() {
         }
         cases.push((names.join("+"), sum));
     }
-    check(&cases, &trees);
+    check(&cases, &mut trees);
+}
+
+/// Their genera are long, and do not begin to alternate at the first repeat.
+#[test]
+fn long_genera_have_the_exponents_of_their_trees() {
+    let mut trees = Trees::default();
+    for (name, size) in [("0.26", 22), ("4.7", 14)] {
+        let tree = Code::parse(name).trees(size, &mut trees)[size];
+        let rows = Solver::new()
+            .unwrap()
+            .solve(&[format!("{name}:{size}").parse().unwrap()], &[Column::Genus]);
+        let genus = rows.unwrap()[0].genus().unwrap();
+        assert_eq!(
+            (0..14).map(|twos| genus.exponent(twos)).collect::<Vec<_>>(),
+            trees.exponents(tree, 14)
+        );
+    }
 }

@@ -19,6 +19,11 @@ fn outcome_classes() {
 }
 
 #[test]
+fn s15_is_a_loss_in_misere_play() {
+    assert_eq!(solved("S15", "misere_outcome"), "P");
+}
+
+#[test]
 fn quiz_1() {
     assert_eq!(solved("*2+*2 *2+*3", "outcome"), "P N");
     assert_eq!(solved("*2+*2 *2+*3", "misere_outcome"), "P N");

@@ -5,11 +5,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Search;
 use super::expand::Expander;
 use super::facts::{Facts, NIMBERS};
 use super::node::{Choice, Node, Numbers};
 use super::prior::Prior;
+use super::{Play, Search};
 use crate::memo::Entry;
 use crate::solve::Monitor;
 
@@ -44,17 +44,45 @@ struct Lead<'a> {
     test: Option<f32>,
 }
 
-pub(super) struct Worker<'a> {
-    search: &'a Search,
+pub(crate) struct Worker<'a, P: Play> {
+    search: &'a Search<P>,
     monitor: &'a Monitor,
-    pub(super) expander: Expander,
+    pub(super) expander: Expander<P::Scratch>,
     /// The expander's work at which the present turn ends.
     turn_end: u64,
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(search: &'a Search, monitor: &'a Monitor) -> Self {
+impl<'a, P: Play> Worker<'a, P> {
+    pub(crate) fn new(search: &'a Search<P>, monitor: &'a Monitor) -> Self {
         Self { search, monitor, expander: Expander::default(), turn_end: 0 }
+    }
+
+    pub(crate) fn search(&self) -> &'a Search<P> {
+        self.search
+    }
+
+    /// Whether the component has this nimber; `None` if a limit stops the work.
+    pub(crate) fn is_lost(&mut self, key: &[u64], nimber: u8) -> Option<bool> {
+        let (land, _) = (nimber < NIMBERS).then(|| self.search.table.insert(key))?;
+        loop {
+            let facts = self.search.facts(land);
+            if facts.excludes(nimber) || facts.nimber().is_some() {
+                return Some(!facts.excludes(nimber));
+            }
+            if self.search.is_full(self.monitor) || self.monitor.out_of_time() {
+                return None;
+            }
+            self.take_turn(land, nimber, super::schedule::TURN);
+        }
+    }
+
+    /// The component's nimber; `None` if a limit stops the work.
+    pub(crate) fn nimber(&mut self, key: &[u64]) -> Option<u8> {
+        let mut nimber = self.search.known_nimber(key).unwrap_or(0);
+        while !self.is_lost(key, nimber)? {
+            nimber += 1;
+        }
+        Some(nimber)
     }
 
     /// Searches until the couple is settled, or about so many options have been made.
@@ -137,7 +165,8 @@ impl<'a> Worker<'a> {
         };
         let (mut next, mut prior) = (best.couple.0, None);
         if let (0, Some(choice)) = (next, best.choice) {
-            (next, prior) = (self.expander.resolve(search, land, choice), Some(choice.prior));
+            (next, prior) =
+                (self.expander.resolve(search, land, choice, self.monitor), Some(choice.prior));
         }
         self.visit(next, best.couple.1, prior, thresholds);
         true
@@ -163,7 +192,7 @@ impl<'a> Worker<'a> {
         let search = self.search;
         let mut main = choice.main.load(Relaxed);
         if main == 0 && search.table.may_hold(choice.hash) {
-            main = self.expander.resolve(search, land, choice);
+            main = self.expander.resolve(search, land, choice, self.monitor);
         }
         let facts = if main == 0 { Facts::default() } else { search.facts(main) };
         let mut nimber = nimber ^ choice.nimber;
@@ -231,7 +260,7 @@ impl<'a> Tally<'a> {
             Some((least, _)) if least <= cost => self.second = self.second.min(cost),
             _ => {
                 self.second =
-                    self.best.replace((cost, lead)).map_or(f32::INFINITY, |(least, _)| least)
+                    self.best.replace((cost, lead)).map_or(f32::INFINITY, |(least, _)| least);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 /// Nimbers from here on are never asked about. No known land comes near it, and a search that
 /// would need one gives up.
-pub(super) const NIMBERS: u8 = 32;
+pub(crate) const NIMBERS: u8 = 32;
 
 const KNOWN: u64 = 1 << NIMBERS;
 const NODE_SHIFT: u8 = NIMBERS + 1;
@@ -41,6 +41,6 @@ impl Facts {
     }
 
     pub(super) fn with_node(self, node: Option<usize>) -> Self {
-        Self(self.0 % (1 << NODE_SHIFT) | node.map_or(0, |node| node as u64 + 1) << NODE_SHIFT)
+        Self((self.0 % (1 << NODE_SHIFT)) | (node.map_or(0, |node| node as u64 + 1) << NODE_SHIFT))
     }
 }

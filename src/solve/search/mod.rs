@@ -1,4 +1,5 @@
-//! Outcomes and nimbers of Sprouts lands in normal play, by proof-number search.
+//! Outcomes and nimbers by proof-number search. Its components are called lands, as they are in
+//! normal play; in misère play each is a whole sum.
 //!
 //! The table holds what is proved, and all threads and rows share it. The nodes hold the rest.
 
@@ -6,22 +7,25 @@ mod dfpn;
 mod expand;
 mod facts;
 mod node;
+mod play;
 mod prior;
 mod proof;
 mod schedule;
 
-use facts::{Facts, MAX_NODES, NIMBERS};
+pub(crate) use dfpn::Worker;
+pub(crate) use facts::NIMBERS;
+use facts::{Facts, MAX_NODES};
 use node::Node;
+pub(crate) use play::{Normal, Play};
 use prior::Prior;
 pub(crate) use proof::Claim;
 
 use super::Monitor;
 use crate::memo::{Entry, Table};
-use crate::rules::sprouts::key;
 use crate::value::{Outcome, Values};
 
-#[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct Search<P> {
+    play: P,
     table: Table,
     nodes: boxcar::Vec<Node>,
 }
@@ -36,14 +40,26 @@ pub(crate) struct Goal {
     pub(crate) lives: u64,
 }
 
-impl Search {
+impl<P: Play> Search<P> {
+    pub(crate) fn new(play: P) -> Self {
+        Self { play, table: Table::default(), nodes: boxcar::Vec::new() }
+    }
+
+    pub(crate) fn play(&self) -> &P {
+        &self.play
+    }
+
+    pub(crate) fn known_nimber(&self, key: &[u64]) -> Option<u8> {
+        self.facts(self.table.find(key)?).nimber()
+    }
+
     pub(crate) fn goal<'k>(
         &self,
         lands: impl Iterator<Item = &'k [u64]>,
         nimber: u64,
         needs_grundy: bool,
     ) -> Goal {
-        let mut sorted: Vec<_> = lands.map(|land| (key::lives(land), land)).collect();
+        let mut sorted: Vec<_> = lands.map(|land| (self.play.size(land).0, land)).collect();
         sorted.sort_unstable();
         let odd = sorted
             .chunk_by(PartialEq::eq)

@@ -1,7 +1,6 @@
 //! First guesses at proof numbers. They order the search, and never decide a value.
 
 use super::node::Numbers;
-use crate::rules::sprouts::key;
 
 // These minimise the options made over the starts to 20 spots, the families to 10 and a set of
 // mid-game positions. The optimum is broad, but the gap between the powers should stay below 0.7:
@@ -19,9 +18,9 @@ pub(super) struct Prior {
 
 impl Prior {
     #[allow(clippy::cast_precision_loss)]
-    pub(super) fn of(land: &[u64]) -> Self {
-        let options = (key::options_estimate(land) + 1.0).ln();
-        let depth = GROWTH_PER_LIFE * key::lives(land) as f32;
+    pub(super) fn of_size((moves, options): (u64, f32)) -> Self {
+        let options = (options + 1.0).ln();
+        let depth = GROWTH_PER_LIFE * moves.min(1000) as f32;
         let [win, loss] = [WIN_POWER, LOSS_POWER].map(|power| (power * options + depth).exp());
         Self { win, loss }
     }

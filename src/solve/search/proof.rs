@@ -6,7 +6,7 @@ use std::ops::ControlFlow::Continue;
 use rayon::prelude::*;
 
 use super::facts::NIMBERS;
-use super::{Goal, Search};
+use super::{Goal, Normal, Search};
 use crate::memo::{Entry, Table};
 use crate::rules::Sum;
 use crate::rules::sprouts::{Mover, key};
@@ -25,14 +25,14 @@ pub(crate) struct Claim {
 const EXACT: u64 = 1 << NIMBERS;
 
 struct Prover<'a> {
-    search: &'a Search,
+    search: &'a Search<Normal>,
     demands: Table,
 }
 
 /// The lands that have had their first demand, with their lives.
 type Fresh = Vec<(u64, Entry)>;
 
-impl Search {
+impl Search<Normal> {
     /// The claims that prove what is known of the goals. Each rests only on later ones.
     pub(crate) fn proof<'g>(&self, goals: impl Iterator<Item = &'g Goal>) -> Vec<Claim> {
         let prover = Prover { search: self, demands: Table::default() };
@@ -72,7 +72,7 @@ impl Search {
 
 impl Prover<'_> {
     fn nimber(&self, land: &[u64]) -> Option<u8> {
-        self.search.facts(self.search.table.find(land)?).nimber()
+        self.search.known_nimber(land)
     }
 
     fn demand(&self, land: &[u64], bits: u64, fresh: &mut Fresh) {

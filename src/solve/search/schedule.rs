@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::dfpn::Worker;
-use super::{Goal, Search};
+use super::{Goal, Play, Search};
 use crate::solve::Monitor;
 
 /// Options made in one turn: a few milliseconds.
-const TURN: u64 = 5_000;
+pub(super) const TURN: u64 = 5_000;
 
 struct Row<'g> {
     goal: &'g Goal,
@@ -18,7 +18,7 @@ struct Row<'g> {
     threads: u64,
 }
 
-impl Search {
+impl<P: Play> Search<P> {
     /// Works until every goal is met or a limit is reached. Smaller goals should come first.
     pub(crate) fn run(&mut self, goals: &[&Goal], monitor: &Monitor) {
         monitor.begin("searching", "options", None);
@@ -27,7 +27,7 @@ impl Search {
             let lands = self.table.count();
             let full = AtomicBool::new(false);
             // `None` once the threads are to stop.
-            let turn = |worker: &mut Worker, goal: &Goal| {
+            let turn = |worker: &mut Worker<P>, goal: &Goal| {
                 if self.is_full(monitor) {
                     full.store(true, Relaxed);
                 }
@@ -46,7 +46,7 @@ impl Search {
             };
             // One turn each settles a long list of small rows without the lock below.
             if rows.len() > 64 {
-                let first_turn = |worker: &mut Worker, row: &mut Row| {
+                let first_turn = |worker: &mut Worker<P>, row: &mut Row| {
                     turn(worker, row.goal).map(|work| row.work += work)
                 };
                 rows.par_iter_mut()

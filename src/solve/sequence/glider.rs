@@ -78,7 +78,7 @@ impl Glider {
         slots: &mut [u8; LANES],
     ) -> usize {
         let traces = &self.traces.as_chunks::<PLANES>().0[..swept];
-        for lane in lanes.start..lanes.end.min(LANES) {
+        for (lane, found) in slots.iter_mut().enumerate().take(lanes.end).skip(lanes.start) {
             let word = |set: usize| {
                 (0..PLANES).fold(0, |word, at| word | u64::from(seen[at].0[set][lane]) << (32 * at))
             };
@@ -87,7 +87,7 @@ impl Glider {
             if self.slots[(first + lane) % 2][slot % 64].0 & !word(RARE) != 0 {
                 return lane;
             }
-            slots[lane] = slot as u8;
+            *found = slot as u8;
             for start in (lane / 16 * 16..LANES).step_by(16) {
                 for (seen, trace) in seen.iter_mut().zip(trace) {
                     for set in [COMMON, RARE] {

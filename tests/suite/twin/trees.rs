@@ -75,6 +75,17 @@ impl Trees {
         }
     }
 
+    /// The misère Grundy values beside 0, 1, … copies of \*2.
+    pub fn exponents(&mut self, mut tree: Tree, count: usize) -> Vec<u64> {
+        let two = self.nim(2);
+        let mut exponents = vec![self.nodes[tree].misere];
+        while exponents.len() < count {
+            tree = self.sum(tree, two);
+            exponents.push(self.nodes[tree].misere);
+        }
+        exponents
+    }
+
     /// As in `4^1 wild`.
     pub fn describe(&self, tree: Tree) -> String {
         format!("{}^{} {}", self.nodes[tree].grundy, self.nodes[tree].misere, self.class(tree))
