@@ -46,7 +46,7 @@ impl Failure {
             Self::Differs(message) => (1, message.as_str()),
             Self::Input(message) => (2, message.as_str()),
             Self::Incomplete => {
-                (3, "incomplete: the time or the memory ran out before every value was known")
+                (3, "incomplete: a limit stopped the work before every value was known")
             }
             Self::File(message) => (4, message.as_str()),
             Self::ClosedPipe => return ExitCode::SUCCESS,

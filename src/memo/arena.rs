@@ -75,20 +75,23 @@ impl Arena {
     pub(super) fn holds(&self, entry: Entry, key: &[u64]) -> bool {
         let words = self.get(entry).1;
         words.len() == key.len()
-            && fold_places(key, 0, |odd, at| odd | words[at].load(Relaxed) ^ key[at]) == 0
+            && fold_places(key, 0, |odd, places| {
+                places.iter().fold(odd, |odd, &at| odd | words[at].load(Relaxed) ^ key[at])
+            }) == 0
     }
 }
 
 /// Folds over the places of a key, four at a time, with the last place repeated to fill up. Most
 /// keys have two to four words, and a loop over just those would end unpredictably.
 #[inline]
-pub(super) fn fold_places(key: &[u64], mut state: u64, step: impl Fn(u64, usize) -> u64) -> u64 {
-    if let [_] = key {
-        return step(state, 0);
-    }
+pub(super) fn fold_places(
+    key: &[u64],
+    mut state: u64,
+    step: impl Fn(u64, [usize; 4]) -> u64,
+) -> u64 {
     let mut start = 0;
     while start < key.len() {
-        state = (start..start + 4).fold(state, |state, at| step(state, at.min(key.len() - 1)));
+        state = step(state, std::array::from_fn(|at| (start + at).min(key.len() - 1)));
         start += 4;
     }
     state

@@ -243,10 +243,20 @@ fn probe(hash: u32, slots: &[AtomicU64]) -> impl Iterator<Item = &AtomicU64> {
 /// Only a hint to a key's identity.
 #[inline]
 pub fn hash(key: &[u64]) -> u32 {
-    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-    let folded = fold_places(key, GOLDEN, |state, at| {
-        let product = u128::from(state ^ key[at]) * u128::from(GOLDEN);
+    // The fractional parts of the square roots of the first primes.
+    const SEEDS: [u64; 4] = [
+        0x6a09_e667_f3bc_c908,
+        0xbb67_ae85_84ca_a73b,
+        0x3c6e_f372_fe94_f82b,
+        0xa54f_f53a_5f1d_36f1,
+    ];
+    let mix = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
         product as u64 ^ (product >> 64) as u64
+    };
+    let folded = fold_places(key, 0, |state, places| {
+        let [a, b, c, d] = std::array::from_fn(|at| key[places[at]] ^ SEEDS[at]);
+        mix(a ^ state, b) ^ mix(c, d)
     });
-    (folded.wrapping_mul(GOLDEN) >> 32) as u32
+    (folded.wrapping_mul(SEEDS[1]) >> 32) as u32
 }
