@@ -206,6 +206,7 @@ impl Forest {
             let kept = self.options(simpler);
             let has = |trees: &[Tree], tree| trees.binary_search(tree).is_ok();
             kept.len() < options.len()
+                && !has(options, &simpler)
                 && kept.iter().all(|option| has(options, option))
                 && options
                     .iter()

@@ -51,6 +51,12 @@ fn long_and_large_sums_of_tame_parts_need_no_search() {
 }
 
 #[test]
+fn a_large_nim_heap_beside_a_wild_game() {
+    assert_eq!(column("solve *1500+T5 --columns grundy,misere_outcome", 2), "N");
+    assert_eq!(run(&["solve", "*2001+T5", "--misere"]).status, 2);
+}
+
+#[test]
 fn a_limit_leaves_the_known_cells_of_a_row() {
     let line = ["solve", "T900", "T5", "S70", "--columns", "grundy,misere_grundy,class,genus"];
     for limit in [["--time-limit", "2s"], ["--memory-limit", "64M"]] {

@@ -30,7 +30,7 @@ struct Node {
     demands: Option<Vec<Demand>>,
 }
 
-/// Values are dear, so a demand is worked out only when it looks the weakest.
+/// The values of lands are dear, so a demand is worked out only when it looks the weakest.
 enum Demand {
     Candidates(Vec<Id>),
     /// An option that may be tame, with whether it has a \*1. Should it prove wild, its replies
@@ -220,8 +220,10 @@ impl<'a> Judge<'a> {
         if self.has_only_tame_parts(&pieces)? {
             return Some(Vec::new());
         }
+        // The values of heaps are at hand, so all their options are looked at first.
+        let has_land = pieces.iter().any(|piece| matches!(piece, Piece::Land { .. }));
         let unseen = |option: Literal| {
-            let work = work(&option.pieces);
+            let work = if has_land { work(&option.pieces) } else { 1.0 };
             Demand::Unseen(option, work)
         };
         Some(
