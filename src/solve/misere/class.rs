@@ -42,12 +42,11 @@ enum Demand {
     Lower(f32),
 }
 
-/// A guess at the work to judge a sum. It is steep, since the work is exponential.
+/// A guess at the work to judge a sum. It is steep, since the work is exponential; powers from 6 to
+/// 12 do about equally well on Kayles and on Dawson's Kayles.
 #[allow(clippy::cast_precision_loss)]
 fn work(pieces: &[Piece]) -> f32 {
-    (1.0 + pieces.iter().map(|piece| (piece.size() as f32).powf(1.3)).sum::<f32>())
-        .powi(8)
-        .min(1e28)
+    (1.0 + pieces.iter().map(|piece| piece.size() as f32).sum::<f32>()).powi(10).min(1e28)
 }
 
 /// What a tame game is wanted for.
