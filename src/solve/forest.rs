@@ -167,7 +167,8 @@ impl Forest {
         if let [ENDED, other] | [other, ENDED] = pair {
             return Some(other);
         }
-        // An entry that is not recorded yet reads as `ENDED`, which this sum cannot be.
+        // An entry that is not recorded yet reads as `ENDED`. So does *1 + *1 when reduced, which
+        // is then added again.
         let sum = self.sums.value(self.sums.find(&pair_key(pair))?) as Tree;
         (sum != ENDED).then_some(sum)
     }

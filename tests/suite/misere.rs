@@ -50,6 +50,12 @@ fn long_and_large_sums_of_tame_parts_need_no_search() {
     );
 }
 
+/// The class of S12 would take far longer than its outcome.
+#[test]
+fn an_outcome_needs_no_class() {
+    assert_eq!(column("solve S12+*1+*1+T1+T4 --columns misere_outcome", 1), "N");
+}
+
 #[test]
 fn a_large_nim_heap_beside_a_wild_game() {
     assert_eq!(column("solve *1500+T5 --columns grundy,misere_outcome", 2), "N");

@@ -155,7 +155,10 @@ fn prepare<'e>(
     engines: &'e Engines<'e>,
     monitor: &Monitor,
 ) -> Result<(), Error> {
-    const LONG: usize = 4;
+    // The class of a large part may cost more than what was asked, so it takes a long sum to pay.
+    let worth_judging = |pieces: &[Piece]| {
+        pieces.len() >= 16 || pieces.len() >= 4 && pieces.iter().all(|piece| piece.size() <= 18)
+    };
     let refused = std::sync::Mutex::new(None);
     each_row(rows, engines, "reducing", monitor, |row, judge| {
         let nim_heap = row
@@ -164,7 +167,7 @@ fn prepare<'e>(
             .filter_map(|piece| if let Piece::Nim(size) = *piece { Some(size) } else { None })
             .max();
         let large = nim_heap.filter(|&size| size > MAX_NIM_HEAP);
-        if large.is_some() || row.pieces.len() >= LONG {
+        if large.is_some() || worth_judging(&row.pieces) {
             let mut sum = Some(NimValues::of_nim_heap(0));
             for &piece in &row.pieces {
                 let Some(so_far) = sum else { break };
