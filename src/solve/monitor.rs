@@ -50,6 +50,12 @@ impl Monitor {
         Self { progress: None, ..self.clone() }
     }
 
+    /// For a stage whose results stay in memory while later stages run.
+    pub(crate) fn with_half_of_memory(self) -> Self {
+        let used = machine::resident_memory().min(self.memory_limit);
+        Self { memory_limit: used.midpoint(self.memory_limit), ..self }
+    }
+
     /// With one of so many `parts` of the time that is left.
     pub(crate) fn with_share_of_time(&self, parts: usize) -> Self {
         let now = Instant::now();

@@ -63,8 +63,8 @@ pub(crate) fn solve(
     }
     let needs_grundy = asked(&[Column::Grundy, Column::NimValues, Column::Genus]);
     let searched = needs_grundy || asked(&[Column::Outcome]);
-    let solved =
-        normal::solve(positions, searched.then_some(needs_grundy), &monitor.with_share_of_time(2))?;
+    let first_stage = monitor.with_share_of_time(2).with_half_of_memory();
+    let solved = normal::solve(positions, searched.then_some(needs_grundy), &first_stage)?;
 
     let parts = positions.iter().flat_map(|position| &position.components);
     let nim_heaps = parts.filter_map(|part| {
