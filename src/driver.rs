@@ -117,7 +117,7 @@ impl Solver {
             if Column::need_misere_play(columns) {
                 return misere::solve(positions, columns, &self.monitor);
             }
-            Ok(normal::solve(positions, Some(columns.contains(&Column::Grundy)), &self.monitor)?
+            Ok(normal::solve(positions, Some(Column::need_grundy(columns)), &self.monitor)?
                 .values())
         })
     }
@@ -128,9 +128,7 @@ impl Solver {
         positions: &[Position],
         columns: &[Column],
     ) -> Result<Proved, Error> {
-        let needs_grundy = columns
-            .iter()
-            .any(|column| matches!(column, Column::Grundy | Column::NimValues | Column::Genus));
+        let needs_grundy = Column::need_grundy(columns);
         let (rows, claims) = self.pool.install(|| {
             let solved = normal::solve(positions, Some(needs_grundy), &self.monitor)?;
             Ok::<_, Error>((solved.values(), solved.search.proof(solved.goals.iter().flatten())))

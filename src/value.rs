@@ -154,6 +154,11 @@ impl Column {
         }
     }
 
+    /// Whether they need the Grundy value in normal play, and not just the outcome.
+    pub(crate) fn need_grundy(columns: &[Self]) -> bool {
+        columns.iter().any(|column| matches!(column, Self::Grundy | Self::NimValues | Self::Genus))
+    }
+
     pub(crate) fn need_misere_play(columns: &[Self]) -> bool {
         columns.iter().any(|column| !Self::NORMAL.contains(column))
     }

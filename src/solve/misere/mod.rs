@@ -61,7 +61,7 @@ pub(crate) fn solve(
     if heaps > MAX_HEAPS {
         return Err(too_large("the largest heaps of all games together", heaps, MAX_HEAPS));
     }
-    let needs_grundy = asked(&[Column::Grundy, Column::NimValues, Column::Genus]);
+    let needs_grundy = Column::need_grundy(columns);
     let searched = needs_grundy || asked(&[Column::Outcome]);
     let first_stage = monitor.with_share_of_time(2).with_half_of_memory();
     let solved = normal::solve(positions, searched.then_some(needs_grundy), &first_stage)?;
