@@ -62,6 +62,10 @@ impl Exponents {
         Self::new(vec![values.misere_grundy, values.grundy ^ 2, values.grundy])
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     #[inline]
     pub(crate) fn at(&self, twos: usize) -> u64 {
         let last = self.0.len() - 1;

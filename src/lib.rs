@@ -16,6 +16,7 @@
 //! What is documented here keeps working in later releases. The hidden modules serve this
 //! package's own binary and benchmarks, and may change.
 
+mod certificate;
 #[doc(hidden)]
 pub mod cli;
 mod driver;
@@ -24,6 +25,7 @@ mod genus;
 mod machine;
 mod memo;
 mod notation;
+mod plot;
 mod report;
 mod rules;
 mod solve;

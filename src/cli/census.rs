@@ -2,11 +2,12 @@
 
 use clap::Args;
 
-use super::options::{ColumnOptions, OutputOptions};
+use super::options::ColumnOptions;
+use super::output::{Output, OutputOptions};
 use super::{Failure, Session};
 use crate::driver::census_spots;
-use crate::report::{Cell, Destination};
-use crate::{Column, Error, Values};
+use crate::report::{Cell, Format};
+use crate::{CensusSummary, Column};
 
 /// Every Sprouts land that arises from N spots
 #[derive(Args)]
@@ -34,41 +35,29 @@ impl Census {
         const COLUMNS: &[Column] =
             &[Column::Grundy, Column::MisereGrundy, Column::NimValues, Column::Class];
         census_spots(self.spots)?;
-        let to = self.output.destination()?;
         if self.summary {
-            return write_summary(session, &to, self.spots);
+            return write_summary(session, &self.output.sequence()?, self.spots);
         }
+        let output = self.output.table()?;
         let (leading, columns) = self.columns.chosen().map_or((2, COLUMNS), |chosen| (1, chosen));
-        let lands = session.solver.census_lands(self.spots, columns)?;
-        session.write(&to, &["position", "lives"][..leading], columns, |table| {
-            lands.iter().try_for_each(|land| {
-                table.row(
-                    &[Cell::Text(&land.string), Cell::Number(land.lives)][..leading],
-                    &land.values,
-                )
-            })
-        })
+        let rows = session.solver.census_lands(self.spots, columns)?.into_iter().map(|land| {
+            (
+                [Cell::text(land.string), Cell::Number(land.lives)].into_iter().take(leading),
+                land.values,
+            )
+        });
+        session.write_values(&output, &["position", "lives"][..leading], columns, rows)
     }
 }
 
-pub(super) fn write_summary(session: &Session, to: &Destination, max: u64) -> Result<(), Failure> {
-    let mut rows = Vec::new();
-    for spots in 1..=max {
-        let mut row = [Cell::Unknown; 6];
-        row[0] = Cell::Number(spots);
-        if let Some(counts) = unless_stopped(session.solver.census_summary(spots))? {
-            let counts =
-                [counts.components, counts.game_trees, counts.firm, counts.fickle, counts.wild];
-            row[1..].copy_from_slice(&counts.map(Cell::Number));
-        }
-        rows.push(row);
-    }
-    let header = ["spots", "components", "game_trees", "firm", "fickle", "wild"];
-    session.write(to, &header, &[], |table| {
-        rows.iter().try_for_each(|row| table.row(row, &Values::default()))
+/// A b-file has the counts of game trees.
+pub(super) fn write_summary(session: &Session, output: &Output, max: u64) -> Result<(), Failure> {
+    let shown = if output.format == Format::Bfile { 1..2 } else { 0..CensusSummary::COLUMNS.len() };
+    let row = |spots| {
+        Ok([&[Cell::Number(spots)], &session.solver.census_cells(spots)?[shown.clone()]].concat())
+    };
+    let rows: Vec<_> = (1..=max).map(row).collect::<Result<_, Failure>>()?;
+    session.write(output, &[&["spots"], &CensusSummary::COLUMNS[shown]].concat(), |table| {
+        rows.iter().try_for_each(|row| table.row(row))
     })
-}
-
-fn unless_stopped<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
-    if matches!(result, Err(Error::Stopped)) { Ok(None) } else { result.map(Some) }
 }

@@ -1,13 +1,13 @@
 //! How a run ends badly: the message and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use crate::{Error, ParseError};
 
 pub(super) enum Failure {
-    /// `verify` found a difference.
+    /// Two values differ that should not.
     Differs(String),
     /// A limit stopped the work.
     Incomplete,
@@ -51,7 +51,7 @@ impl Failure {
             Self::File(message) => (4, message.as_str()),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
-        _ = writeln!(io::stderr(), "error: {message}");
+        super::tell(format_args!("error: {message}"));
         ExitCode::from(status)
     }
 }

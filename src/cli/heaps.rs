@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
-use super::options::{Bounds, ColumnOptions, OutputOptions};
+use super::options::{Bounds, ColumnOptions};
+use super::output::{Output, OutputOptions};
 use super::{Failure, Session};
 use crate::notation::GAME_NAMES;
-use crate::report::{Cell, Destination};
+use crate::report::Cell;
 use crate::rules::heap::HeapGame;
 use crate::{Column, ParseError};
 
@@ -38,6 +39,7 @@ enum Burn {
 #[command(after_help = "\
 Examples:
   nimtab heaps 0.137 --max 100
+  nimtab heaps 0.6 --max 10000 --format bfile --out officers.txt
   nimtab heaps officers --min 10 --max 20 --columns nim_values,class")]
 pub(super) struct Heaps {
     #[arg(help = game_help())]
@@ -67,6 +69,10 @@ pub(super) fn game_failure(text: &str, error: &ParseError) -> Failure {
     Failure::parse(format_args!("the game, column {}", error.column()), text, error)
 }
 
+pub(super) fn game(text: &str) -> Result<HeapGame, Failure> {
+    text.parse().map_err(|error| game_failure(text, &error))
+}
+
 impl Strips {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         let game = match self.burn {
@@ -79,27 +85,30 @@ impl Strips {
 
 impl Heaps {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        let game = self.game.parse().map_err(|error| game_failure(&self.game, &error))?;
-        self.rows.run(session, &game)
+        self.rows.run(session, &game(&self.game)?)
     }
 }
 
 impl Rows {
     fn run(&self, session: &Session, game: &HeapGame) -> Result<(), Failure> {
         let sizes = self.bounds.range()?;
-        write(session, &self.output.destination()?, game, sizes, self.columns.get())
+        let output = self.output.sequence()?;
+        write(session, &output, game, sizes, output.columns(self.columns.get())?)
     }
 }
 
 pub(super) fn write(
     session: &Session,
-    to: &Destination,
+    output: &Output,
     game: &HeapGame,
     sizes: RangeInclusive<u64>,
     columns: &[Column],
 ) -> Result<(), Failure> {
     let values = session.solver.heaps(game, sizes.clone(), columns)?;
-    session.write(to, &["n"], columns, |table| {
-        sizes.zip(values).try_for_each(|(size, values)| table.row(&[Cell::Number(size)], &values))
-    })
+    session.write_values(
+        output,
+        &["n"],
+        columns,
+        sizes.map(|size| [Cell::Number(size)]).zip(values),
+    )
 }

@@ -1,17 +1,28 @@
 //! The command line: one file a command.
 
+mod bench;
 mod census;
+mod compare;
+mod explain;
 mod failure;
 mod heaps;
+mod help;
 mod options;
+mod output;
 mod period;
+mod plot;
+mod positions;
 mod progress;
+mod reproduce;
 mod session;
 mod solve;
+mod source;
 mod sprouts;
 mod tables;
 mod verify;
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -29,6 +40,7 @@ use session::Session;
 Examples:
   nimtab tables
   nimtab strips --max 12 --misere
+  nimtab reproduce kayles
   nimtab solve '*2+S2+T5' --columns nim_values,class"
 )]
 struct Cli {
@@ -47,12 +59,22 @@ enum Command {
     Sprouts(sprouts::Sprouts),
     Census(census::Census),
     Solve(solve::Solve),
+    Compare(compare::Compare),
     Verify(verify::Verify),
+    Reproduce(reproduce::Reproduce),
+    Plot(plot::Plot),
+    Bench(bench::Bench),
+    Completions(help::Completions),
+    Man(help::Man),
 }
 
 impl Command {
-    fn run(&self, session: &Session) -> Result<(), Failure> {
+    fn run(&self, session: &Session, threads: &[usize]) -> Result<(), Failure> {
         match self {
+            Self::Bench(command) => command.run(session, threads),
+            _ if threads.len() > 1 => {
+                Err(Failure::Input("--threads: only bench takes a list".into()))
+            }
             Self::Tables(command) => command.run(session),
             Self::Strips(command) => command.run(session),
             Self::Heaps(command) => command.run(session),
@@ -60,9 +82,19 @@ impl Command {
             Self::Sprouts(command) => command.run(session),
             Self::Census(command) => command.run(session),
             Self::Solve(command) => command.run(session),
+            Self::Compare(command) => command.run(session),
             Self::Verify(command) => command.run(session),
+            Self::Reproduce(command) => command.run(session),
+            Self::Plot(command) => command.run(session),
+            Self::Completions(command) => command.run(session),
+            Self::Man(command) => command.run(session),
         }
     }
+}
+
+/// Writes a line to standard error, which may be closed.
+fn tell(message: impl Display) {
+    _ = writeln!(io::stderr(), "{message}");
 }
 
 /// The `nimtab` program.
@@ -70,6 +102,6 @@ impl Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = Session::start(&cli.run)
-        .and_then(|session| cli.command.run(&session).and(session.finish()));
+        .and_then(|session| cli.command.run(&session, &cli.run.threads).and(session.finish()));
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -1,22 +1,26 @@
 //! The options that commands share.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::session::{Named, destination};
-use super::{Failure, Session};
+use super::Failure;
 use crate::Column;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
 pub(super) struct RunOptions {
     /// The number of threads [default: one for every core]
-    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
-    pub(super) threads: Option<usize>,
+    #[arg(
+        long,
+        global = true,
+        value_name = "N",
+        value_delimiter = ',',
+        allow_negative_numbers = true
+    )]
+    pub(super) threads: Vec<usize>,
     /// Stop after this long, such as 90s or 2h, and write ? in each cell not yet known
     #[arg(long, global = true, value_name = "TIME", value_parser = duration, allow_negative_numbers = true)]
     pub(super) time_limit: Option<Duration>,
@@ -40,29 +44,6 @@ fn duration(text: &str) -> Result<Duration, String> {
 fn bytes(text: &str) -> Result<u64, String> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text);
     bytes.map_err(|_| "expected a size such as 500M or 4G".into())
-}
-
-/// What a command whose rows are positions writes.
-#[derive(Args)]
-pub(super) struct PositionOptions {
-    #[command(flatten)]
-    columns: ColumnOptions,
-    #[command(flatten)]
-    output: OutputOptions,
-    /// Also write a certificate of the outcomes and Grundy values found, for `nimtab verify`
-    #[arg(long, value_name = "FILE")]
-    proof: Option<PathBuf>,
-}
-
-impl PositionOptions {
-    pub(super) fn write(&self, session: &Session, rows: &Named) -> Result<(), Failure> {
-        let (to, proof) =
-            (self.output.destination()?, self.proof.as_deref().map(destination).transpose()?);
-        if proof.as_ref().is_some_and(|proof| proof.is_same_as(&to)) {
-            return Err(Failure::Input(format!("--proof and the table would both go to {to}")));
-        }
-        session.write_positions(&to, rows, self.columns.get(), proof.as_ref())
-    }
 }
 
 #[derive(Args)]
@@ -98,21 +79,6 @@ impl ValueEnum for Column {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
     }
-}
-
-#[derive(Args)]
-pub(super) struct OutputOptions {
-    /// Replace FILE, whole or not at all [default: standard output]
-    #[arg(long, value_name = "FILE")]
-    pub(super) out: Option<PathBuf>,
-    /// The format of the table
-    #[arg(long)]
-    pub(super) format: Option<Format>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Format {
-    Csv,
 }
 
 #[derive(Args)]

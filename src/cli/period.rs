@@ -3,11 +3,12 @@
 use clap::Args;
 
 use super::heaps::{game_failure, game_help};
-use super::options::OutputOptions;
+use super::output::{Output, OutputOptions};
 use super::{Failure, Session};
+use crate::HeapGame;
+use crate::driver::PeriodRow;
 use crate::notation::parse_games;
-use crate::report::{Cell, Destination};
-use crate::{HeapGame, Values};
+use crate::report::Cell;
 
 /// The period of each game's Grundy sequence, where the values prove one
 #[derive(Args)]
@@ -19,7 +20,7 @@ pub(super) struct Period {
     #[arg(value_name = "GAME", required = true, help = game_help() + "; ? in a code stands for every digit")]
     games: Vec<String>,
     /// The largest heap to compute
-    #[arg(long, value_name = "N", default_value_t = 65_536, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = PeriodRow::DEFAULT_LIMIT, allow_negative_numbers = true)]
     limit: u64,
     #[command(flatten)]
     output: OutputOptions,
@@ -28,7 +29,7 @@ pub(super) struct Period {
 impl Period {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         let games = games(&self.games)?;
-        write(session, &self.output.destination()?, &games, self.limit)
+        write(session, &self.output.table()?, &games, self.limit)
     }
 }
 
@@ -42,39 +43,15 @@ pub(super) fn games(patterns: &[impl AsRef<str>]) -> Result<Vec<HeapGame>, Failu
 
 pub(super) fn write(
     session: &Session,
-    to: &Destination,
+    output: &Output,
     games: &[HeapGame],
     limit: u64,
 ) -> Result<(), Failure> {
-    const HEADER: [&str; 8] = [
-        "code",
-        "status",
-        "period",
-        "preperiod",
-        "last_exception",
-        "computed_to",
-        "max_value",
-        "max_value_at",
-    ];
-    let rows = session.solver.periods(games, limit)?;
-    session.write(to, &HEADER, &[], |table| {
+    let rows =
+        session.solver.periods(&games.iter().map(|game| (game, limit)).collect::<Vec<_>>())?;
+    session.write(output, &[&["code"][..], &PeriodRow::COLUMNS].concat(), |table| {
         games.iter().zip(rows).try_for_each(|(game, row)| {
-            let optional = |number: Option<u64>| number.map_or(Cell::Empty, Cell::Number);
-            let code = game.to_string();
-            let mut cells = [
-                Cell::Text(&code),
-                Cell::Text(if row.period.is_some() { "proved" } else { "open" }),
-                optional(row.period.map(|period| period.length)),
-                optional(row.period.map(|period| period.preperiod)),
-                optional(row.period.and_then(|period| period.preperiod.checked_sub(1))),
-                Cell::Number(row.computed_to),
-                Cell::Number(row.max_value),
-                Cell::Number(row.max_value_at),
-            ];
-            if row.period.is_none() && row.computed_to < limit {
-                cells[1..5].fill(Cell::Unknown);
-            }
-            table.row(&cells, &Values::default())
+            table.row(&[&[Cell::text(game.to_string())][..], &row.cells()].concat())
         })
     })
 }

@@ -29,3 +29,8 @@ impl Progress for ProgressBar {
         self.inc(count);
     }
 }
+
+pub(super) fn name_step(bar: &ProgressBar, step: String) {
+    bar.set_style(ProgressStyle::default_spinner());
+    bar.set_message(step);
+}

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::PositionOptions;
-use super::session::{Named, Source};
-use super::{Failure, Session};
-use crate::Position;
+use super::positions::{Named, PositionOptions};
+use super::source::Source;
+use super::{Failure, Session, explain};
 use crate::report::input;
+use crate::{ParseError, Position};
 
 /// The values of the given positions, in their order
 #[derive(Args)]
@@ -20,6 +20,7 @@ With no position and no file, the positions are read from standard input.
 
 Examples:
   nimtab solve T1+T4 S3
+  nimtab solve 0P3 --misere --explain
   nimtab solve '*2+S2+T5' '0*2.AB|AB' --misere")]
 pub(super) struct Solve {
     /// The positions; quote them against the shell
@@ -28,6 +29,9 @@ pub(super) struct Solve {
     /// Also read FILE: a position a line, or a table with a `position` column; - is standard input
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
+    /// Show why: the options, the mex, the winning moves, and what makes a game wild
+    #[arg(long, conflicts_with = "proof")]
+    explain: bool,
     #[command(flatten)]
     table: PositionOptions,
 }
@@ -36,14 +40,7 @@ impl Solve {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         let mut rows = Named::default();
         for (number, text) in (1..).zip(&self.positions) {
-            let position = text.parse().map_err(|error: crate::ParseError| {
-                Failure::parse(
-                    format_args!("position {number}, column {}", error.column()),
-                    text,
-                    &error,
-                )
-            })?;
-            rows.extend([(text.trim().to_owned(), position)]);
+            rows.extend([(text.trim().to_owned(), argument(number, text)?)]);
         }
         if self.positions.is_empty() && self.file.is_empty() {
             if io::stdin().is_terminal() {
@@ -52,22 +49,33 @@ impl Solve {
             read(Path::new("-"), &mut rows)?;
         }
         self.file.iter().try_for_each(|path| read(path, &mut rows))?;
-        self.table.write(session, &rows)
+        if self.explain {
+            return explain::write(session, &self.table, &rows);
+        }
+        self.table.write(session, &self.table.output.table()?, &rows, None)
     }
+}
+
+/// The position that is given as the argument with this number.
+pub(super) fn argument(number: usize, text: &str) -> Result<Position, Failure> {
+    text.parse().map_err(|error: ParseError| {
+        Failure::parse(format_args!("position {number}, column {}", error.column()), text, &error)
+    })
 }
 
 fn read(path: &Path, rows: &mut Named) -> Result<(), Failure> {
     let source = Source::read(path)?;
-    let fields = input::positions(&source.bytes, |text| text.parse::<Position>().is_ok());
-    for field in fields.map_err(|fault| source.failure(&fault))? {
-        let position = field.text.parse().map_err(|error: crate::ParseError| {
-            Failure::parse(
-                source.place(field.line, field.column + error.column() - 1),
-                &field.text,
-                &error,
-            )
-        })?;
-        rows.extend([(field.text, position)]);
-    }
-    Ok(())
+    input::positions(
+        &source.text,
+        |text| text.parse::<Position>().is_ok(),
+        |field| {
+            let field = field.map_err(|fault| source.failure(&fault))?;
+            let position = field.text.parse().map_err(|error: ParseError| {
+                let fault = field.within(&error);
+                Failure::parse(source.place(fault.line, fault.column), &field.text, &error)
+            })?;
+            rows.extend([(field.text, position)]);
+            Ok(())
+        },
+    )
 }

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::options::{Bounds, PositionOptions};
-use super::session::Named;
+use super::options::Bounds;
+use super::positions::{Named, PositionOptions};
 use super::{Failure, Session};
+use crate::report::Format;
 use crate::rules::sprouts::{Family, MAX_SPOTS};
 
 /// The members of a Sprouts family that arise from at most N spots
@@ -51,7 +52,13 @@ impl Sprouts {
             )));
         }
         let members = members(&self.family, min as u8..=max as u8);
-        self.table.write(session, &members)
+        let output = match self.family[..] {
+            [Family::S | Family::A] => self.table.output.sequence()?,
+            _ => self.table.output.table()?,
+        };
+        let spots = || members.0.iter().map(|name| name[1..].to_owned()).collect::<Vec<_>>();
+        let keys = (output.format == Format::Bfile).then(spots);
+        self.table.write(session, &output, &members, keys.as_deref())
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::session::destination;
-use super::{Failure, Session, census, heaps, period, sprouts};
+use super::output::Output;
+use super::{Failure, Session, census, heaps, period, positions, sprouts};
 use crate::Column;
 use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::Family;
@@ -26,29 +26,35 @@ impl Tables {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         std::fs::create_dir_all(&self.out)
             .map_err(|error| Failure::writing(self.out.display(), &error))?;
-        let file = |name: &str| destination(&self.out.join(name));
-        let (normal, misere) = (Column::NORMAL, Column::ALL);
-        heaps::write(session, &file("strips.csv")?, &HeapGame::kayles(), 0..=1000, normal)?;
-        heaps::write(
-            session,
-            &file("strips-mandatory-burn.csv")?,
-            &HeapGame::dawsons_kayles(),
-            0..=1000,
-            normal,
-        )?;
-        heaps::write(session, &file("strips-misere.csv")?, &HeapGame::kayles(), 0..=100, misere)?;
-        let name = "strips-mandatory-burn-misere.csv";
-        heaps::write(session, &file(name)?, &HeapGame::dawsons_kayles(), 0..=100, misere)?;
-        session.write_positions(
-            &file("sprouts.csv")?,
-            &sprouts::members(&Family::ALL, 1..=7),
-            misere,
-            None,
-        )?;
-        let starts = sprouts::members(&[Family::S], 1..=20);
-        session.write_positions(&file("sprouts-normal.csv")?, &starts, normal, None)?;
+        let file = |name: &str| Output::csv(&self.out.join(format!("{name}.csv")));
+        let (normal, all) = (Column::NORMAL, Column::ALL);
+        for (suffix, max, columns) in [("", 1000, normal), ("-misere", 100, all)] {
+            for (burn, game) in
+                [("", HeapGame::kayles()), ("-mandatory-burn", HeapGame::dawsons_kayles())]
+            {
+                heaps::write(
+                    session,
+                    &file(&format!("strips{burn}{suffix}"))?,
+                    &game,
+                    0..=max,
+                    columns,
+                )?;
+            }
+        }
+        for (name, families, max, columns) in
+            [("sprouts", &Family::ALL[..], 7, all), ("sprouts-normal", &[Family::S], 20, normal)]
+        {
+            let (output, (names, members)) = (file(name)?, sprouts::members(families, 1..=max));
+            positions::write(
+                session,
+                &output,
+                &names,
+                columns,
+                session.solver.solve(&members, columns)?,
+            )?;
+        }
         // A code that ends in 0 is a shorter code, so these patterns hold each code once.
-        period::write(session, &file("periods.csv")?, &period::games(&["0.???", "4.??"])?, 16_384)?;
-        census::write_summary(session, &file("sprouts-census.csv")?, 6)
+        period::write(session, &file("periods")?, &period::games(&["0.???", "4.??"])?, 16_384)?;
+        census::write_summary(session, &file("sprouts-census")?, 6)
     }
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::ParseError;
-use super::text::{Span, characters};
+use super::text::{Span, characters, suggestion};
 use crate::rules::heap::HeapGame;
 
 /// Each name with its code.
@@ -54,13 +54,19 @@ pub(super) fn game(text: Span) -> Result<HeapGame, ParseError> {
         None => Err(text.error("the game is missing")),
         Some('0'..='9' | '.') => code(text),
         Some(_) => named(text).unwrap_or_else(|| {
-            let (found, names) = (text.quoted(), GAME_NAMES.map(|(name, _)| name).join(", "));
+            let names = GAME_NAMES.map(|(name, _)| name).join(", ");
+            let found = text.quoted() + &likely_game(text);
             Err(text.error(format!(
                 "unknown game {found}: give an octal code such as 0.77, a subtraction game such as \
                  subtract-1-3-4, or one of {names}, grundy"
             )))
         }),
     }
+}
+
+pub(super) fn likely_game(text: Span) -> String {
+    let names = GAME_NAMES.map(|(name, _)| name).into_iter().chain(["grundy", "subtract-1-3-4"]);
+    suggestion(&String::from_iter(text.chars), names)
 }
 
 /// `None` if the text is no name of a game.

@@ -3,13 +3,16 @@
 mod game;
 mod planar;
 mod position;
+mod spelling;
 mod sprouts;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub(crate) use game::{GAME_NAMES, parse_games};
+pub(crate) use spelling::spelled;
 pub(crate) use sprouts::{land_string, parse_key};
+pub(crate) use text::{characters, suggestion};
 
 /// Why a text is not a position or a game, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

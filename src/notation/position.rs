@@ -102,7 +102,8 @@ fn likelier_error(term: Span) -> Option<ParseError> {
     let word = term.chars.iter().all(|&c| c.is_alphanumeric() || c == '-' || c == '_');
     (word && !term.chars.iter().all(|&c| sprouts::is_spot(c))).then(|| {
         term.error(format!(
-            "unknown name {found}: a component is *n, Tn, GAME:n, Sn, An, xLy, xPy or a Sprouts string"
+            "unknown name {found}{}: a component is *n, Tn, GAME:n, Sn, An, xLy, xPy or a Sprouts string",
+            game::likely_game(term)
         ))
     })
 }

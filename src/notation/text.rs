@@ -3,7 +3,7 @@
 use super::ParseError;
 
 /// The characters of `text`, with typographic forms replaced by their ASCII meaning.
-pub(super) fn characters(text: &str) -> Vec<char> {
+pub(crate) fn characters(text: &str) -> Vec<char> {
     let plain = |c: char| match c {
         '₀'..='₉' => char::from(b'0' + (c as u32 - '₀' as u32) as u8),
         '∗' | '⁎' | '＊' => '*',
@@ -99,4 +99,13 @@ impl<'a> Span<'a> {
             text.error(format!("{what} {} is too large: the most is {}", text.quoted(), u64::MAX))
         })
     }
+}
+
+/// A question that offers the known name which `typed` most likely stands for, or nothing.
+pub(crate) fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const ALIKE: f64 = 0.8;
+    let typed: String = typed.chars().take(40).flat_map(char::to_lowercase).collect();
+    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
+    let best = scored.filter(|&(score, _)| score > ALIKE).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, name)| format!(" (did you mean `{name}`?)")).unwrap_or_default()
 }

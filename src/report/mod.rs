@@ -1,8 +1,11 @@
-//! Tables as files: writing them, and reading lists of positions. Nothing here solves a game.
+//! Tables as files: writing them, and reading them back. Nothing here solves a game.
 
+mod cell;
+mod escape;
 pub(crate) mod input;
 mod output;
 mod table;
 
+pub(crate) use cell::Cell;
 pub(crate) use output::Destination;
-pub(crate) use table::{Cell, TableWriter};
+pub(crate) use table::{Format, TableWriter};

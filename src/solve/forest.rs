@@ -25,6 +25,7 @@ struct Node {
     grundy: u32,
     misere_grundy: u32,
     class: Class,
+    is_nim_heap: bool,
     /// The longest game that it can have.
     height: u32,
     /// The H for which it is H + \*1, if it is a reduced form of that shape.
@@ -78,6 +79,12 @@ impl Forest {
 
     pub(super) fn height(&self, tree: Tree) -> u32 {
         self.node(tree).height
+    }
+
+    /// The size of the nim heap that has this tree.
+    pub(super) fn nim_heap(&self, tree: Tree) -> Option<u64> {
+        let node = self.node(tree);
+        node.is_nim_heap.then_some(node.grundy.into())
     }
 
     /// 2·H + 1 for the reduced form H + \*1, and 2·G for any other G.
@@ -265,6 +272,8 @@ impl Forest {
         }
         let height = options.iter().map(|&option| self.height(option) + 1).max().unwrap_or(0);
         let less_one = self.reducing.then(|| self.less_one(&options)).flatten();
-        Node { options, grundy, misere_grundy, class, height, less_one }
+        let is_nim_heap = options.len() == grundy as usize
+            && options.iter().all(|&option| self.node(option).is_nim_heap);
+        Node { options, grundy, misere_grundy, class, is_nim_heap, height, less_one }
     }
 }

@@ -1,6 +1,7 @@
 //! The engines. They know nothing of files or terminals, and run on the caller's rayon pool.
 
 pub(crate) mod census;
+pub(crate) mod equality;
 mod forest;
 mod graph;
 pub(crate) mod misere;

@@ -1,5 +1,9 @@
-//! Files whose values can be checked: certificates, and the databases of other solvers.
+//! Recomputes what a table states, cell by cell.
 
-pub(crate) mod certificate;
-pub(crate) mod checker;
-pub(crate) mod spr;
+mod answers;
+mod measure;
+mod table;
+
+pub(crate) use answers::{Answers, Question};
+pub(crate) use measure::Measure;
+pub(crate) use table::{Row, Subject, Table};

@@ -1,12 +1,19 @@
 //! Tests of the library and the program, from outside. `twin` holds the slow twins.
 
 mod bad_input;
+mod bench;
 mod commands;
+mod compare;
+mod docs;
+mod explain;
 mod files;
+mod formats;
 mod misere;
+mod plot;
 mod program;
 mod properties;
+mod reproduce;
 mod search;
 mod sequences;
-mod sources;
 mod twin;
+mod verify;

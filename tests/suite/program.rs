@@ -1,6 +1,8 @@
 //! Runs the program.
 
+use std::fs;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub struct Run {
@@ -43,4 +45,57 @@ pub fn output(line: &str) -> String {
 pub fn column(line: &str, place: usize) -> String {
     let cell = |row: &str| row.split(',').nth(place).unwrap().to_owned();
     output(line).lines().skip(1).map(cell).collect::<Vec<_>>().join(" ")
+}
+
+/// A folder to run shell lines in, with the program on the path.
+pub struct Desk(pub tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// `$ROOT` is the package's folder.
+    pub fn shell(&self, line: &str) -> Command {
+        let program = Path::new(env!("CARGO_BIN_EXE_nimtab")).parent().unwrap().display();
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).current_dir(self.0.path()).env("ROOT", env!("CARGO_MANIFEST_DIR"));
+        shell.env("PATH", format!("{program}:{}", std::env::var("PATH").unwrap()));
+        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        shell
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        finish(&mut self.shell(line), b"")
+    }
+
+    /// The output of a line that must end with this status, and have these words in its message.
+    #[track_caller]
+    pub fn expect(&self, line: &str, status: i32, message: &str) -> String {
+        let run = self.run(line);
+        assert!(
+            run.status == status && run.err.contains(message),
+            "{line}: {} {}",
+            run.status,
+            run.err
+        );
+        run.out
+    }
+
+    #[track_caller]
+    pub fn output(&self, line: &str) -> String {
+        self.expect(line, 0, "")
+    }
 }

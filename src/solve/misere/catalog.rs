@@ -92,10 +92,7 @@ impl Catalog {
             moves += options.len();
             forms.push(self.forms.intern(&mut options, 0));
             let term = self.forms.term(forms[heap]);
-            let is_nim_heap = self.forms.options(term >> 1).len() as u64
-                == self.forms.values(term >> 1).0.grundy
-                && u64::from(self.forms.height(term >> 1)) == self.forms.values(term >> 1).0.grundy;
-            terms.push(if is_nim_heap {
+            terms.push(if self.forms.nim_heap(term >> 1).is_some() {
                 term
             } else {
                 *equals.entry(term >> 1).or_insert(own ^ term & 1) ^ term & 1

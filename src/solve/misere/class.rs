@@ -179,6 +179,7 @@ impl<'a> Judge<'a> {
         let node = &mut self.nodes[id as usize];
         (node.wild, node.tame) = if tame { (f32::INFINITY, 0.0) } else { (0.0, f32::INFINITY) };
         node.demands = None;
+        self.oracle.monitor.advance(1);
         self.verdicts.0.insert((*node.pieces).into(), tame);
     }
 

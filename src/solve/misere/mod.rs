@@ -32,7 +32,7 @@ use crate::value::{Class, Column, NimValues, Values};
 pub(crate) const MAX_HEAP: u64 = 1_000_000;
 const MAX_HEAPS: u64 = 500_000_000;
 /// The largest nim heap beside a wild game. Its reduced form has n²/2 edges.
-const MAX_NIM_HEAP: u64 = 2_000;
+pub(super) const MAX_NIM_HEAP: u64 = 2_000;
 
 pub(crate) fn too_large(what: &str, size: u64, limit: u64) -> Error {
     Error::Limit(format!("in misère play {what} may have at most {limit} counters, not {size}"))
@@ -136,15 +136,13 @@ fn each_row<'e>(
     monitor: &Monitor,
     work: impl Fn(&mut Row, &mut Judge) -> Option<()> + Sync,
 ) {
-    monitor.begin(stage, "rows", Some(rows.len() as u64));
-    let silent = monitor.silent();
+    monitor.begin(stage, "positions", None);
     let queue = std::sync::Mutex::new(rows.iter_mut());
     rayon::broadcast(|_| {
-        let mut judge = Judge::new(Oracle::new(engines, &silent));
+        let mut judge = Judge::new(Oracle::new(engines, monitor));
         let next = || queue.lock().expect("no thread panics").next();
         while let Some(row) = next() {
             work(row, &mut judge);
-            monitor.advance(1);
         }
     });
 }
@@ -194,7 +192,7 @@ fn prepare<'e>(
 
 /// Finds the whole genus of each row that has no large land.
 fn enumerate(rows: &mut [&mut Row], engines: &Engines, monitor: &Monitor) {
-    monitor.begin("solving", "sums", None);
+    monitor.begin("solving sums", "positions", None);
     let mut frame = Frame::default();
     for row in rows {
         let Some(mix) = row.mix.as_ref().filter(|mix| !mix.needs_search()) else { continue };

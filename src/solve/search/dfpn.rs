@@ -72,7 +72,9 @@ impl<'a, P: Play> Worker<'a, P> {
             if self.search.is_full(self.monitor) || self.monitor.out_of_time() {
                 return None;
             }
+            let start = self.expander.work;
             self.take_turn(land, nimber, super::schedule::TURN);
+            self.monitor.advance(self.expander.work - start);
         }
     }
 

@@ -11,6 +11,7 @@ mod values;
 
 use generator::{Generator, HEAD};
 pub use period::Period;
+pub(crate) use period::apparent_period;
 use space::Histogram;
 use values::{Stored, with_values};
 

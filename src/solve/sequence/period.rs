@@ -30,6 +30,11 @@ pub(super) fn prove<V: Value>(game: &HeapGame, values: &[V]) -> Option<(Period, 
         .then_some((Period { length: length as u64, preperiod: preperiod as u64 }, needed))
 }
 
+/// The length and the start of a period that the last third of the values keep. It proves nothing.
+pub(crate) fn apparent_period(values: &[u32]) -> Option<(usize, usize)> {
+    repeat(values, (values.len() / 3).max(16))
+}
+
 /// The least shift at which the last `run` values occur again, and where that match begins.
 fn repeat<V: Value>(values: &[V], run: usize) -> Option<(usize, usize)> {
     const GLANCE: usize = 16;

@@ -1,5 +1,7 @@
 //! The certificate as a file. `docs/certificates.md` describes the format.
 
+pub(crate) mod checker;
+
 use std::io::{self, Write};
 
 use rayon::prelude::*;

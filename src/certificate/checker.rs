@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::certificate::{Line, Row, Statement};
+use super::{Line, Row, Statement};
 use crate::notation::land_string;
 use crate::rules::sprouts::Mover;
 use crate::rules::{Component, Sum};
@@ -87,7 +87,10 @@ impl Claims<'_> {
         match open {
             None if nimber == 0 => Err("the entries give just that nimber".into()),
             Some(claim)
-                if !claim.witnesses.iter().any(|&(ruled_out, _)| nimber == ruled_out.into()) =>
+                if !claim
+                    .witnesses
+                    .iter()
+                    .any(|&(ruled_out, _)| nimber == u64::from(ruled_out)) =>
             {
                 Err(format!(
                     "the entry for {} does not rule out {nimber}",

@@ -1,0 +1,168 @@
+//! `bench`: fixed workloads, one for each engine.
+
+mod workloads;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+
+use workloads::{Results, WORKLOADS, Workload};
+
+use super::output::OutputOptions;
+use super::source::Source;
+use super::verify::Checked;
+use super::{Failure, Session};
+use crate::report::Cell;
+use crate::report::input::Sheet;
+use crate::solve::Progress;
+use crate::{Solver, machine};
+
+/// The solvers' speed on fixed workloads
+#[derive(Args)]
+#[command(after_help = "\
+The checksum is of the results, and is the same on every machine and at any number of threads.
+
+Examples:
+  nimtab bench
+  nimtab bench census sprouts-normal --threads 1,2")]
+pub(super) struct Bench {
+    /// The workloads [default: all]
+    #[arg(value_name = "WORKLOAD", value_parser = PossibleValuesParser::new(WORKLOADS.map(|w| w.name)))]
+    names: Vec<String>,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+struct Counter {
+    stages: &'static [&'static str],
+    counting: AtomicBool,
+    count: AtomicU64,
+}
+
+impl Progress for Counter {
+    fn begin(&self, stage: &str, _: &str, _: Option<u64>) {
+        self.counting.store(self.stages.contains(&stage), Relaxed);
+    }
+
+    fn advance(&self, count: u64) {
+        if self.counting.load(Relaxed) {
+            self.count.fetch_add(count, Relaxed);
+        }
+    }
+}
+
+impl Bench {
+    pub(super) fn run(&self, session: &Session, threads: &[usize]) -> Result<(), Failure> {
+        const HEADER: [&str; 7] = [
+            "workload",
+            "threads",
+            "positions",
+            "seconds",
+            "positions_per_second",
+            "peak_memory_bytes",
+            "checksum",
+        ];
+        let output = self.output.table()?;
+        let threads = if threads.is_empty() { &[session.solver.threads()] } else { threads };
+        let solvers = threads.iter().map(|&threads| session.solver.afresh(threads));
+        let (mut solvers, mut rows) = (solvers.collect::<Result<Vec<_>, _>>()?, Vec::new());
+        let is_named =
+            |w: &&Workload| self.names.is_empty() || self.names.iter().any(|name| name == w.name);
+        for workload in WORKLOADS.iter().filter(is_named) {
+            for solver in &mut solvers {
+                session.show(format_args!("{}, threads: {}", workload.name, solver.threads()));
+                rows.push(workload.measure(solver)?);
+            }
+        }
+        session.write(&output, &HEADER, |table| rows.iter().try_for_each(|row| table.row(row)))
+    }
+}
+
+impl Workload {
+    fn measure(&self, solver: &mut Solver) -> Result<[Cell<'static>; 7], Failure> {
+        let counter =
+            Arc::new(Counter { stages: self.counted, counting: false.into(), count: 0.into() });
+        solver.report_to(counter.clone());
+        let mut results = Results::default();
+        let (time, peak) = with_peak_memory(|| {
+            let start = Instant::now();
+            (self.run)(solver, &mut results).map(|()| start.elapsed())
+        });
+        let (micros, positions) =
+            (time?.as_micros().max(1), counter.count.load(Relaxed) + results.heaps);
+        let mut cells = [
+            Cell::text(self.name),
+            Cell::Number(solver.threads() as u64),
+            Cell::Number(positions),
+            Cell::Thousandths((micros / 1000) as u64),
+            Cell::Number((u128::from(positions) * 1_000_000 / micros) as u64),
+            Cell::Number(peak),
+            results.checksum(),
+        ];
+        if results.has_unknown {
+            cells[2..].fill(Cell::Unknown);
+        }
+        Ok(cells)
+    }
+}
+
+/// The most bytes that the process is seen to hold during `work`.
+fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    const INTERVAL: Duration = Duration::from_millis(5);
+    machine::release_memory();
+    let (running, ended) = mpsc::channel::<()>();
+    let sampler = std::thread::spawn(move || {
+        let mut peak = machine::resident_memory();
+        while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            peak = peak.max(machine::resident_memory());
+        }
+        peak
+    });
+    let result = work();
+    drop(running);
+    (result, sampler.join().unwrap_or(0))
+}
+
+/// Recomputes the checksums, if the file is a table of `bench`.
+pub(super) fn recheck(session: &Session, source: &Source) -> Option<Result<Checked, Failure>> {
+    let sheet = Sheet::headed(&source.text, |names| names.contains(&"workload".into())).ok()??;
+    let (key, checksum) = (sheet.place("workload")?, sheet.place("checksum")?);
+    let mut checked = Checked { key: "workload", ..Checked::default() };
+    let mut known = std::collections::HashMap::new();
+    let check = sheet.rows().try_for_each(|row| {
+        let cells = row.and_then(|row| {
+            Ok([sheet.key(&row, key)?.clone(), sheet.key(&row, checksum)?.clone()])
+        });
+        let [name, stated] = cells.map_err(|fault| source.failure(&fault))?;
+        let workload = WORKLOADS.iter().find(|workload| workload.name == name.text);
+        let workload =
+            workload.ok_or_else(|| source.failure(&name.fault("there is no such workload")))?;
+        if stated.text == "?" {
+            checked.skipped += 1;
+            return Ok(());
+        }
+        if !known.contains_key(workload.name) {
+            let mut results = Results::default();
+            (workload.run)(&session.solver, &mut results)?;
+            known.insert(workload.name, results.checksum());
+        }
+        let (line, stated, computed) =
+            (name.line as u64, Cell::text(stated.text), &known[workload.name]);
+        checked.rows += 1;
+        if stated != *computed {
+            checked.open.push([
+                Cell::Number(line),
+                Cell::text(name.text),
+                Cell::text("checksum"),
+                stated,
+                computed.clone(),
+            ]);
+        }
+        Ok(())
+    });
+    Some(check.map(|()| checked))
+}

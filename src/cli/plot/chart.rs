@@ -1,0 +1,178 @@
+//! Chooses the chart for a table.
+
+use std::collections::BTreeMap;
+
+use super::period;
+use crate::cli::Failure;
+use crate::plot::{Axis, Chart, Ink, Kind, Series};
+use crate::report::Cell;
+use crate::report::input::Fault;
+use crate::verify::{Row, Subject, Table};
+use crate::{HeapGame, Solver};
+
+/// The last is for rows without a class.
+const CLASSES: [(&str, Ink); 4] = [
+    ("firm", Ink::Blue),
+    ("fickle", Ink::Orange),
+    ("wild", Ink::Black),
+    ("class unknown", Ink::Purple),
+];
+
+/// The columns that can be drawn upwards, best first: each with its axis, and its words if any.
+const HEIGHTS: [(&str, &str, &[&str]); 8] = [
+    ("grundy", "Grundy value", &[]),
+    ("nim_values", "Grundy value", &[]),
+    ("genus", "Grundy value", &[]),
+    ("misere_grundy", "Misère Grundy value", &[]),
+    ("class", "Class", &["firm", "fickle", "wild"]),
+    ("outcome", "Outcome", &["P", "N"]),
+    ("misere_outcome", "Misère outcome", &["P", "N"]),
+    ("preperiod", "Preperiod", &[]),
+];
+
+#[derive(PartialEq, Eq)]
+enum Across {
+    Heaps,
+    /// Positions or games, in the order of the rows.
+    Names(&'static str),
+    /// Counts of lands, by their lives.
+    Lives,
+    /// Counts of game trees, by the spots of the census.
+    Spots,
+}
+
+pub(super) struct Data {
+    across: Across,
+    height: usize,
+    names: Vec<String>,
+    /// In the order of [`CLASSES`].
+    points: [Vec<(u64, u64)>; 4],
+    /// Rows that are left out.
+    pub(super) unknown: usize,
+}
+
+pub(super) fn printable(text: &str, most: usize) -> String {
+    let shown = text.chars().map(|c| if c.is_control() || c >= '\u{fffe}' { ' ' } else { c });
+    shown.take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
+}
+
+fn stated<'r>(row: &'r Row, name: &str) -> Option<&'r Cell<'static>> {
+    row.known().find(|claim| claim.measure.name() == name).map(|claim| &claim.stated)
+}
+
+fn number(cell: &Cell, words: &[&str]) -> Option<u64> {
+    match cell {
+        Cell::Number(number) => Some(*number),
+        Cell::Power(power) => power.split('^').next()?.parse().ok(),
+        Cell::Text(text) => words.iter().position(|word| word == text).map(|place| place as u64),
+        _ => None,
+    }
+}
+
+impl Data {
+    pub(super) fn read(mut table: Table) -> Result<Self, Fault> {
+        // Only the sizes of the heaps are drawn, so any game will do.
+        table.game = Some(HeapGame::kayles());
+        let has = |name| table.has(name);
+        let across = match table.key_name() {
+            "spots" => Across::Spots,
+            "n" => Across::Heaps,
+            _ if has("lives") => Across::Lives,
+            key => Across::Names(key),
+        };
+        let height = HEIGHTS.iter().position(|height| has(height.0)).unwrap_or(0);
+        let mut data =
+            Self { across, height, names: Vec::new(), points: Default::default(), unknown: 0 };
+        for row in table.rows() {
+            let row = row?;
+            data.unknown +=
+                usize::from(data.add(&row, &row.fields[table.key_place].text).is_none());
+        }
+        if data.points.iter().all(Vec::is_empty) {
+            return Err(table.sheet.fault("this table has no value to draw"));
+        }
+        Ok(data)
+    }
+
+    fn add(&mut self, row: &Row, key: &str) -> Option<()> {
+        let value = |name, words| number(stated(row, name)?, words);
+        let class = value("class", &["firm", "fickle", "wild"]).unwrap_or(3) as usize;
+        let (column, _, words) = HEIGHTS[self.height];
+        let point = match (&self.across, &row.subject) {
+            (_, &Subject::Census(spots)) => {
+                let counts = ["firm", "fickle", "wild"].map(|class| value(class, &[]));
+                if counts.contains(&None) {
+                    (spots, value("game_trees", &[])?)
+                } else {
+                    self.points
+                        .iter_mut()
+                        .zip(counts)
+                        .for_each(|(points, n)| points.extend(n.map(|n| (spots, n))));
+                    return Some(());
+                }
+            }
+            (Across::Lives, _) => (value("lives", &[])?, 1),
+            (_, &Subject::Heap(_, size)) => (size, value(column, words)?),
+            _ => {
+                self.names.push(printable(key, 8));
+                (self.names.len() as u64 - 1, value(column, words)?)
+            }
+        };
+        self.points[class].push(point);
+        Some(())
+    }
+
+    pub(super) fn chart(self, solver: &Solver, game: Option<HeapGame>) -> Result<Chart, Failure> {
+        let (_, height, words) = HEIGHTS[self.height];
+        let has_classes = self.points[..3].iter().any(|points| !points.is_empty());
+        let by_class = if has_classes && height != "Class" { ", by class" } else { "" };
+        let mut y =
+            Axis { title: height.into(), names: words.iter().map(ToString::to_string).collect() };
+        let (title, x, kind) = match self.across {
+            Across::Heaps => {
+                let mut values = self.points.concat();
+                values.sort_unstable();
+                let found =
+                    period::find(solver, if self.height < 3 { &values } else { &[] }, game)?;
+                let subject =
+                    found.game.map_or_else(|| "each heap".into(), |game| period::title(&game));
+                let kind = Kind::Points { band: found.period, line: found.last_exception };
+                (format!("{height} of {subject}"), Axis::of_numbers("Heap size n"), kind)
+            }
+            Across::Names(key) => {
+                let (key, title) =
+                    if key == "code" { ("game", "Game") } else { ("position", "Position") };
+                let x = Axis { title: title.into(), names: self.names };
+                (format!("{height} of each {key}"), x, Kind::Points { band: None, line: None })
+            }
+            Across::Lives => {
+                y = Axis::of_numbers("Lands");
+                ("The lands of a Sprouts census".into(), Axis::of_numbers("Lives"), Kind::Bars)
+            }
+            Across::Spots => {
+                y = Axis::of_numbers("Game trees");
+                (
+                    "The game trees that arise in Sprouts".into(),
+                    Axis::of_numbers("Spots at the start"),
+                    Kind::Bars,
+                )
+            }
+        };
+        let series = CLASSES.into_iter().zip(self.points).filter(|(_, points)| !points.is_empty());
+        let series = series.map(|((name, ink), points)| {
+            let (name, ink) = if has_classes { (name, ink) } else { (&y.title[..], Ink::Blue) };
+            let points = if matches!(kind, Kind::Bars) { totals(points) } else { points };
+            Series { name: name.into(), ink, points }
+        });
+        Ok(Chart { title: title + by_class, series: series.collect(), x, y, kind })
+    }
+}
+
+fn totals(counts: Vec<(u64, u64)>) -> Vec<(u64, u64)> {
+    let mut totals = BTreeMap::<u64, u64>::new();
+    for (x, count) in counts {
+        let total = totals.entry(x).or_default();
+        *total = total.saturating_add(count);
+    }
+    totals.into_iter().collect()
+}

@@ -1,0 +1,65 @@
+//! `plot`: a picture of a table.
+
+mod chart;
+mod period;
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::output::destination;
+use super::source::Source;
+use super::{Failure, Session, heaps};
+use crate::Column;
+use crate::verify::Table;
+
+/// A picture of a table, as SVG or PNG
+#[derive(Args)]
+#[command(after_help = "\
+A table of heaps or positions is drawn as points, coloured by class if it has that column. A census
+is drawn as bars.
+
+Examples:
+  nimtab plot tables/strips.csv --out strips.svg
+  nimtab heaps 0.156 --max 6000 | nimtab plot - --game 0.156 --out 156.png")]
+pub(super) struct Plot {
+    /// A table in any format, or a b-file; - is standard input
+    file: PathBuf,
+    /// The picture: a name that ends in .svg or .png
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The game whose heaps the rows are, to name it and to prove its period [default: a named game that fits]
+    #[arg(long)]
+    game: Option<String>,
+    /// The title [default: what the table holds]
+    #[arg(long)]
+    title: Option<String>,
+}
+
+impl Plot {
+    pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
+        let extension = self.out.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension != "svg" && extension != "png" {
+            return Err(Failure::Input(format!(
+                "--out {}: the name must end in .svg or .png",
+                self.out.display()
+            )));
+        }
+        let game = self.game.as_deref().map(heaps::game).transpose()?;
+        let (source, to) = (Source::read(&self.file)?, destination(&self.out)?);
+        let data = Table::read(&source.text, Column::Grundy).and_then(chart::Data::read);
+        let data = data.map_err(|fault| source.failure(&fault))?;
+        let unknown = data.unknown;
+        let mut chart = data.chart(&session.solver, game)?;
+        if let Some(title) = &self.title {
+            chart.title = chart::printable(title, 80);
+        }
+        session.write_bytes(&to, |out| {
+            if extension == "svg" { chart.write_svg(out) } else { chart.write_png(out) }
+        })?;
+        if unknown > 0 {
+            session.say(format_args!("{}: {unknown} rows have no value to draw", source.name));
+        }
+        Ok(())
+    }
+}

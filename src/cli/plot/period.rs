@@ -1,0 +1,82 @@
+//! The game and the period of the Grundy values in a picture. A period that the values only
+//! suggest is marked as such.
+
+use crate::cli::Failure;
+use crate::driver::PeriodRow;
+use crate::notation::GAME_NAMES;
+use crate::plot::Mark;
+use crate::solve::sequence::apparent_period;
+use crate::{HeapGame, Sequence, Solver};
+
+pub(super) struct Found {
+    pub(super) game: Option<HeapGame>,
+    pub(super) period: Option<Mark<[u64; 2]>>,
+    pub(super) last_exception: Option<Mark<u64>>,
+}
+
+/// `values` are heaps with their Grundy values, in order.
+pub(super) fn find(
+    solver: &Solver,
+    values: &[(u64, u64)],
+    game: Option<HeapGame>,
+) -> Result<Found, Failure> {
+    /// The heaps computed for a game that the table shows no period of, and the fewest that must
+    /// agree for a table to be taken for a game.
+    const GLANCE: u64 = PeriodRow::DEFAULT_LIMIT / 8;
+    const ENOUGH: usize = 20;
+    let apparent = apparent(values);
+    let contradiction = |sequence: &Sequence| {
+        values.iter().find(|&&(n, value)| sequence.grundy(n).is_some_and(|own| own != value))
+    };
+    let mut game = game;
+    for named in GAME_NAMES.iter().filter_map(|(_, code)| code.parse().ok()) {
+        if game.is_none() && values.len() >= ENOUGH {
+            let sequence = solver.sequence(&named, GLANCE / 8)?;
+            let fits = sequence.grundy(values[ENOUGH - 1].0).is_some()
+                && contradiction(&sequence).is_none();
+            game = fits.then_some(named);
+        }
+    }
+    let mut proved = None;
+    if let Some(game) = game.as_ref().filter(|_| !values.is_empty()) {
+        let needed = apparent
+            .map_or(0, |(length, start)| start.saturating_add(length + 32).saturating_mul(2));
+        let sequence = solver.sequence(game, needed.min(4 * values.len() as u64).max(GLANCE))?;
+        if let Some((n, value)) = contradiction(&sequence) {
+            return Err(Failure::Input(format!(
+                "the table has {value} for heap {n}, which {game} has not"
+            )));
+        }
+        proved = sequence.period().map(|period| (period.length, period.preperiod));
+    }
+    let standing = if proved.is_some() { "proved" } else { "apparent" };
+    let period = proved.or(apparent);
+    Ok(Found {
+        game,
+        period: period.map(|(length, start)| Mark {
+            at: [start, start.saturating_add(length - 1)],
+            name: format!("{standing} period {length}"),
+        }),
+        last_exception: period
+            .filter(|&(_, start)| proved.is_some() || start > values[0].0)
+            .and_then(|(_, start)| start.checked_sub(1))
+            .map(|at| Mark { at, name: format!("last exception, n = {at}") }),
+    })
+}
+
+/// The length and the first heap of a period that the last values of consecutive heaps show.
+fn apparent(values: &[(u64, u64)]) -> Option<(u64, u64)> {
+    let first = values.first()?.0;
+    let narrow = |(place, &(n, value)): (u64, &(u64, u64))| {
+        u32::try_from(value).ok().filter(|_| n - first == place)
+    };
+    let (length, start) =
+        apparent_period(&(0..).zip(values).map(narrow).collect::<Option<Vec<_>>>()?)?;
+    Some((length as u64, first + start as u64))
+}
+
+pub(super) fn title(game: &HeapGame) -> String {
+    let code = game.to_string();
+    let named = GAME_NAMES.iter().find(|(_, own)| *own == code);
+    named.map_or_else(|| format!("the game {code}"), |(name, _)| format!("{name} ({code})"))
+}

@@ -1,0 +1,91 @@
+//! Recomputes the published figures that are within reach.
+
+use super::figure::{Figure, mark};
+use super::published::{Erratum, Published, WELL_FORMED};
+use crate::report::Cell;
+use crate::verify::{Answers, Measure, Question, Row, Subject, Table};
+use crate::{Column, Error, Solver};
+
+const GRUNDY: Measure = Measure::Value(Column::Grundy);
+
+/// The bounds keep all tables together near a minute on two cores. They are sizes and not times,
+/// so that every machine writes the same bytes.
+fn is_in_reach(subject: &Subject, measure: Measure, further: u8) -> bool {
+    const HEAPS: u64 = 1 << 26;
+    let spots = match measure {
+        Measure::Value(Column::Outcome) => 22,
+        Measure::Value(Column::MisereOutcome) => 15,
+        GRUNDY => 15,
+        _ => 10,
+    };
+    match subject {
+        Subject::Position(position) => position.lives().div_ceil(3) <= spots + u64::from(further),
+        Subject::Game(_, limit) => {
+            *limit <= HEAPS.saturating_mul(4_u64.saturating_pow(further.into()))
+        }
+        Subject::Heap(..) | Subject::Census(_) => true,
+    }
+}
+
+/// What is computed for a measure. Of nim-values out of reach, the first may still be within it.
+fn asked(subject: &Subject, measure: Measure, further: u8) -> Option<Measure> {
+    let lesser = (measure == Measure::Value(Column::NimValues)).then_some(GRUNDY);
+    [measure].into_iter().chain(lesser).find(|&measure| is_in_reach(subject, measure, further))
+}
+
+/// The figures of each table, and whether all that are within reach were computed.
+pub(super) fn figures<'a>(
+    solver: &Solver,
+    published: &[&Published],
+    further: u8,
+    errata: &'a [Erratum],
+) -> Result<(Vec<Vec<Figure<'a>>>, bool), Error> {
+    let read = |published: &&Published| {
+        let table = Table::read(published.text, Column::Grundy).expect(WELL_FORMED);
+        let rows: Vec<Row> = table.rows().collect::<Result<_, _>>().expect(WELL_FORMED);
+        (table, rows)
+    };
+    let tables: Vec<_> = published.iter().map(read).collect();
+    let question = |row: &Row| {
+        let measures = row.claims.iter().filter_map(|c| asked(&row.subject, c.measure, further));
+        Question::new(row.subject.clone(), measures)
+    };
+    let questions = tables.iter().flat_map(|(_, rows)| rows).map(question).collect();
+    let answers = Answers::compute(solver, questions)?;
+    let (mut all, mut numbers, mut complete) = (Vec::new(), 0.., true);
+    for (table, rows) in &tables {
+        let (source, mut figures) = (table.sheet.place("source").expect(WELL_FORMED), Vec::new());
+        for (row, number) in rows.iter().zip(&mut numbers) {
+            for claim in row.claims.iter().filter(|claim| claim.measure.name() != "computed_to") {
+                let asked = asked(&row.subject, claim.measure, further);
+                let computed = asked.map(|measure| answers.cell(number, measure)).transpose()?;
+                complete &= computed != Some(Cell::Unknown);
+                let computed = match computed {
+                    Some(Cell::Number(base)) if asked != Some(claim.measure) => {
+                        Cell::Power(format!("{base}^?"))
+                    }
+                    computed => computed.unwrap_or(Cell::Unknown),
+                };
+                let mut figure = Figure {
+                    subject: match &row.subject {
+                        Subject::Heap(game, size) => format!("{game}:{size}"),
+                        Subject::Game(game, limit) if claim.measure.name().starts_with("max") => {
+                            format!("{game} to {limit}")
+                        }
+                        _ => row.fields[table.key_place].text.clone(),
+                    },
+                    column: claim.measure.name(),
+                    published: row.fields[claim.place].text.clone(),
+                    computed: computed.to_string(),
+                    mark: mark(&claim.stated, &computed),
+                    sources: vec![row.fields[source].text.clone()],
+                    erratum: None,
+                };
+                figure.excuse(errata);
+                figures.push(figure);
+            }
+        }
+        all.push(figures);
+    }
+    Ok((all, complete))
+}

@@ -1,0 +1,144 @@
+//! Runs jobs on a pool of work-stealing threads, each on the engine that its columns need.
+
+mod census;
+mod compare;
+mod explain;
+mod periods;
+mod proof;
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub(crate) use census::census_spots;
+pub(crate) use explain::{Explanation, Move};
+pub(crate) use periods::PeriodRow;
+
+use crate::error::Error;
+use crate::rules::heap::HeapGame;
+use crate::rules::{Component, Position};
+use crate::solve::sequence::Sequence;
+use crate::solve::sweep::sweep;
+use crate::solve::{Monitor, Progress, misere, normal};
+use crate::value::{Column, Values};
+
+const MAX_THREADS: usize = 1024;
+
+/// Solves positions in parallel. No result depends on the number of threads.
+///
+/// ```
+/// use nimtab::{Class, Column, Solver};
+///
+/// let solver = Solver::new()?;
+/// let rows = solver.solve(&["S4".parse()?, "T7".parse()?], &[Column::NimValues, Column::Class])?;
+/// assert_eq!(rows[0].nim_values().unwrap().to_string(), "1^0");
+/// assert_eq!(rows[0].class(), Some(Class::Wild));
+/// assert_eq!(rows[1].class(), Some(Class::Firm));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    pool: ThreadPool,
+    monitor: Monitor,
+}
+
+impl Solver {
+    /// A solver with a thread for every core.
+    ///
+    /// # Errors
+    /// If the threads cannot be started.
+    pub fn new() -> Result<Self, Error> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Self::with_threads(cores.min(MAX_THREADS))
+    }
+
+    /// A solver with so many threads.
+    ///
+    /// # Errors
+    /// If that is not from 1 to 1,024, or the threads cannot be started.
+    pub fn with_threads(threads: usize) -> Result<Self, Error> {
+        if !(1..=MAX_THREADS).contains(&threads) {
+            let cause =
+                format!("the number of threads must be from 1 to {MAX_THREADS}, not {threads}");
+            return Err(Error::Limit(cause));
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(Self { pool, monitor: Monitor::default() })
+    }
+
+    /// Stops all work this long from now. What is not known by then is `None`.
+    pub fn set_time_limit(&mut self, limit: Duration) {
+        self.monitor.deadline = Instant::now().checked_add(limit);
+    }
+
+    /// Keeps the whole process within so many bytes, by default three quarters of the machine's.
+    /// Work that needs more is stopped, and what is not known by then is `None`.
+    pub fn set_memory_limit(&mut self, bytes: u64) {
+        self.monitor.memory_limit = bytes;
+    }
+
+    /// Another solver with the same limits.
+    pub(crate) fn afresh(&self, threads: usize) -> Result<Self, Error> {
+        Ok(Self { monitor: self.monitor.silent(), ..Self::with_threads(threads)? })
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    pub(crate) fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(job)
+    }
+
+    pub(crate) fn report_to(&mut self, progress: std::sync::Arc<dyn Progress>) {
+        self.monitor.progress = Some(progress);
+    }
+
+    /// The values of each position, in order. Only what `columns` needs is computed, and the
+    /// positions of one call share their work.
+    ///
+    /// # Errors
+    /// If a position is past a limit.
+    pub fn solve(&self, positions: &[Position], columns: &[Column]) -> Result<Vec<Values>, Error> {
+        self.pool.install(|| {
+            if Column::need_misere_play(columns) {
+                return misere::solve(positions, columns, &self.monitor);
+            }
+            Ok(normal::solve(positions, Some(Column::need_grundy(columns)), &self.monitor)?
+                .values())
+        })
+    }
+
+    /// The Grundy values of a game's heaps up to `max`. The work ends early if it proves a period.
+    ///
+    /// # Errors
+    /// If the values cannot fit in memory, and a short search proves no period.
+    pub fn sequence(&self, game: &HeapGame, max: u64) -> Result<Sequence, Error> {
+        Ok(self
+            .pool
+            .install(|| sweep(&[(game, max)], &self.monitor, |sequence| sequence))?
+            .remove(0))
+    }
+
+    /// The values of single heaps, smallest first.
+    pub(crate) fn heaps(
+        &self,
+        game: &HeapGame,
+        sizes: RangeInclusive<u64>,
+        columns: &[Column],
+    ) -> Result<Box<dyn Iterator<Item = Values>>, Error> {
+        if !Column::need_misere_play(columns) {
+            let sequence = self.sequence(game, *sizes.end())?;
+            let values =
+                move |heap| sequence.grundy(heap).map(Values::of_grundy).unwrap_or_default();
+            return Ok(Box::new(sizes.map(values)));
+        }
+        if *sizes.end() > misere::MAX_HEAP {
+            return Err(misere::too_large("a heap", *sizes.end(), misere::MAX_HEAP));
+        }
+        let heap = |size| Position::of(Component::Heap(game.clone(), size));
+        Ok(Box::new(self.solve(&sizes.map(heap).collect::<Vec<_>>(), columns)?.into_iter()))
+    }
+}

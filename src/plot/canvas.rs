@@ -1,0 +1,121 @@
+//! What all charts share: colours, markers, the title, the legend and the frame.
+
+use std::io;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::{Chart, Kind};
+
+pub(super) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+/// Colours of Okabe and Ito, which colour-blind readers can tell apart. Each has its own shape too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Blue,
+    Orange,
+    Black,
+    Purple,
+}
+
+impl Ink {
+    pub(super) fn colour(self) -> RGBColor {
+        match self {
+            Self::Blue => RGBColor(0x00, 0x72, 0xb2),
+            Self::Orange => RGBColor(0xe6, 0x9f, 0x00),
+            Self::Black => BLACK,
+            Self::Purple => RGBColor(0xcc, 0x79, 0xa7),
+        }
+    }
+}
+
+pub(super) const BAND: RGBColor = RGBColor(0xd5, 0xec, 0xf9);
+pub(super) const LINE: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
+pub(super) const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
+const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
+const LEFT: i32 = 96;
+
+pub(super) struct Canvas<B: DrawingBackend> {
+    pub(super) area: DrawingArea<B, Shift>,
+    pub(super) scale: i32,
+}
+
+impl<B: DrawingBackend> Canvas<B> {
+    /// The font is built in: a cluster's nodes often have none.
+    pub(super) fn new(backend: B, scale: i32) -> io::Result<Self> {
+        plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
+            .map_err(|_| io::Error::other("the built-in font is damaged"))?;
+        Ok(Self { area: backend.into_drawing_area(), scale })
+    }
+
+    pub(super) fn font(&self, size: i32) -> TextStyle<'static> {
+        (FONT, size * self.scale).into_font().into()
+    }
+
+    /// The place of the axes, under the heading.
+    pub(super) fn frame<'b>(&self) -> ChartBuilder<'_, 'b, B> {
+        let mut frame = ChartBuilder::on(&self.area);
+        frame.margin_top(80 * self.scale).margin_right(44 * self.scale);
+        frame.margin_left(8 * self.scale).margin_bottom(8 * self.scale);
+        frame.x_label_area_size(52 * self.scale).y_label_area_size((LEFT - 8) * self.scale);
+        frame
+    }
+
+    pub(super) fn heading(&self, chart: &Chart) -> Drawn<B> {
+        let (scale, middle) = (self.scale, Pos::new(HPos::Left, VPos::Center));
+        self.area.fill(&WHITE)?;
+        self.area.draw_text(
+            &chart.title,
+            &self.font(24).pos(middle),
+            (LEFT * scale, 26 * scale),
+        )?;
+        let (mut x, y, font) = (LEFT * scale, 60 * scale, self.font(17).pos(middle));
+        let mut label = |name: &str| {
+            let key = x;
+            self.area.draw_text(name, &font, (key + 18 * scale, y))?;
+            x += self.area.estimate_text_size(name, &font)?.0.cast_signed() + 40 * scale;
+            Ok(key)
+        };
+        let block = |x: i32, width: i32, colour: RGBColor| {
+            let corners = [
+                (x + (6 - width) * scale, y - 7 * scale),
+                (x + (6 + width) * scale, y + 7 * scale),
+            ];
+            self.area.draw(&Rectangle::new(corners, colour.filled()))
+        };
+        for series in &chart.series {
+            let x = label(&series.name)?;
+            match chart.kind {
+                Kind::Bars => block(x, 7, series.ink.colour())?,
+                Kind::Points { .. } => self.marker((x + 6 * scale, y), 5, series.ink)?,
+            }
+        }
+        if let Kind::Points { band, line } = &chart.kind {
+            band.iter().try_for_each(|band| block(label(&band.name)?, 7, BAND))?;
+            line.iter().try_for_each(|line| block(label(&line.name)?, 1, LINE))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn marker(&self, (x, y): (i32, i32), radius: i32, ink: Ink) -> Drawn<B> {
+        let (r, fill) = (radius * self.scale, ink.colour().filled());
+        let wide = r * 5 / 4;
+        match ink {
+            Ink::Blue => self.area.draw(&Circle::new((x, y), r, fill)),
+            Ink::Orange => self.area.draw(&Rectangle::new([(x - r, y - r), (x + r, y + r)], fill)),
+            Ink::Black => self
+                .area
+                .draw(&Polygon::new([(x, y - wide), (x + wide, y + r), (x - wide, y + r)], fill)),
+            Ink::Purple => self.area.draw(&Polygon::new(
+                [(x, y - wide), (x + wide, y), (x, y + wide), (x - wide, y)],
+                fill,
+            )),
+        }
+    }
+}
+
+/// As in `1,000,000`.
+pub(super) fn grouped(number: u64) -> String {
+    if number < 10_000 { number.to_string() } else { indicatif::HumanCount(number).to_string() }
+}

@@ -1,0 +1,126 @@
+//! Values as points. Past some thousands they are merged on a grid, so that the file stays small.
+#![allow(clippy::cast_precision_loss, clippy::cast_sign_loss)]
+
+use std::collections::BTreeSet;
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::canvas::{BAND, Canvas, Drawn, GRID, LINE, grouped};
+use super::{Axis, Chart, Mark, Series};
+
+const MAX_MARKERS: usize = 1_500;
+const MAX_STROKES: usize = 4_000;
+/// Of an axis with names, every one is shown up to so many.
+const MAX_NAMES: usize = 60;
+
+/// The range of an axis, and the number that its 0 stands for: a float cannot tell apart
+/// neighbours past 2^53.
+fn extent(numbers: impl Iterator<Item = u64> + Clone) -> (std::ops::Range<f64>, u64) {
+    let (least, most) = (numbers.clone().min().unwrap_or(0), numbers.max().unwrap_or(0));
+    let origin = if least >> 48 == 0 { 0 } else { least };
+    let margin = ((most - least) as f64 * 0.015).max(0.6);
+    ((least - origin) as f64 - margin..(most - origin) as f64 + margin, origin)
+}
+
+fn label(axis: &Axis, origin: u64, at: f64) -> String {
+    match axis.names.get(at as usize) {
+        _ if at.fract() != 0.0 || at < 0.0 => String::new(),
+        _ if axis.names.is_empty() => grouped(origin.saturating_add(at as u64)),
+        name => name.cloned().unwrap_or_default(),
+    }
+}
+
+pub(super) fn draw<B: DrawingBackend>(
+    canvas: &Canvas<B>,
+    chart: &Chart,
+    band: Option<&Mark<[u64; 2]>>,
+    line: Option<&Mark<u64>>,
+) -> Drawn<B> {
+    let points = chart.series.iter().flat_map(|series| &series.points);
+    let (xs, origin) = extent(points.clone().map(|point| point.0));
+    let (ys, _) = extent(points.clone().map(|point| point.1).chain([0]));
+    let mut frame = canvas.frame().build_cartesian_2d(xs.clone(), ys.clone())?;
+    let across = |x: u64| (i128::from(x) - i128::from(origin)) as f64;
+    let stretch = |from: f64, to: f64| [(from.max(xs.start), ys.start), (to.min(xs.end), ys.end)];
+    let is_shown = |from: u64, to: u64| across(from) < xs.end && across(to) > xs.start;
+    if let Some(&Mark { at: [from, to], .. }) = band.filter(|band| is_shown(band.at[0], band.at[1]))
+    {
+        let corners = stretch(across(from) - 0.5, across(to) + 0.5);
+        frame.draw_series([Rectangle::new(corners, BAND.filled())])?;
+    }
+    let every_name = (1..=MAX_NAMES).contains(&chart.x.names.len());
+    let widest = label(&chart.x, origin, xs.end.floor() - 1.0).chars().count();
+    let ticks = |range: &std::ops::Range<f64>, most: usize| {
+        ((range.end - range.start) as usize).saturating_add(1).min(most)
+    };
+    frame
+        .configure_mesh()
+        .disable_x_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .x_labels(if every_name { 0 } else { ticks(&xs, 90 / (widest + 4)) })
+        .y_labels(ticks(&ys, 12))
+        .x_label_formatter(&|&x| label(&chart.x, origin, x))
+        .y_label_formatter(&|&y| label(&chart.y, 0, y))
+        .x_desc(&chart.x.title)
+        .y_desc(&chart.y.title)
+        .label_style(canvas.font(16))
+        .axis_desc_style(canvas.font(18))
+        .draw()?;
+    // Names stand in two ranks, so that each has the room of two.
+    for (place, name) in chart.x.names.iter().enumerate().filter(|_| every_name) {
+        let (x, y) = frame.backend_coord(&(place as f64, ys.start));
+        let rank = i32::from(place % 2 == 1 && chart.x.names.len() > 12);
+        let font = canvas.font(13).pos(Pos::new(HPos::Center, VPos::Top));
+        canvas.area.draw_text(name, &font, (x, y + (5 + 13 * rank) * canvas.scale))?;
+    }
+    if let Some(&Mark { at, .. }) = line.filter(|line| is_shown(line.at, line.at)) {
+        let style = LINE.stroke_width(2 * canvas.scale as u32);
+        frame.draw_series([PathElement::new(stretch(across(at), across(at)), style)])?;
+    }
+    let pixel = |&(x, y): &(u64, u64)| frame.backend_coord(&(across(x), y as f64));
+    let radius = match points.count() {
+        0..=130 => 4,
+        131..=400 => 3,
+        401..=MAX_MARKERS => 2,
+        _ => return merged(canvas, &chart.series, pixel),
+    };
+    chart.series.iter().try_for_each(|series| {
+        series.points.iter().try_for_each(|point| canvas.marker(pixel(point), radius, series.ink))
+    })
+}
+
+/// Fills each cell of a grid that has a point, with one stroke for a run of cells. The cells are
+/// widened until the strokes are few, so no value is lost or moved up or down.
+fn merged<B: DrawingBackend>(
+    canvas: &Canvas<B>,
+    series: &[Series],
+    pixel: impl Fn(&(u64, u64)) -> (i32, i32),
+) -> Drawn<B> {
+    let (height, mut width) = (2 * canvas.scale, 2 * canvas.scale);
+    let cell = |(x, y): (i32, i32)| (y / height, x / height);
+    let cells = |series: &Series| series.points.iter().map(|point| cell(pixel(point))).collect();
+    let mut grids: Vec<BTreeSet<_>> = series.iter().map(cells).collect();
+    let starts_a_run =
+        |grid: &BTreeSet<(i32, i32)>, &(y, x): &(i32, i32)| !grid.contains(&(y, x - 1));
+    while grids
+        .iter()
+        .map(|grid| grid.iter().filter(|cell| starts_a_run(grid, cell)).count())
+        .sum::<usize>()
+        > MAX_STROKES
+    {
+        for grid in &mut grids {
+            *grid = grid.iter().map(|&(y, x)| (y, x / 2)).collect();
+        }
+        width *= 2;
+    }
+    for (grid, series) in grids.iter().zip(series) {
+        for &(y, x) in grid.iter().filter(|cell| starts_a_run(grid, cell)) {
+            let end = (x..i32::MAX).find(|&x| !grid.contains(&(y, x))).unwrap_or(x);
+            let corners = [(x * width, y * height), (end * width, (y + 1) * height)];
+            canvas.area.draw(&Rectangle::new(corners, series.ink.colour().filled()))?;
+        }
+    }
+    Ok(())
+}

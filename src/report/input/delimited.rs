@@ -1,0 +1,61 @@
+//! Rows of CSV and its kin, with the place of each cell.
+
+use super::{Fault, Field, is_blank};
+
+/// The rows of `text`, whose first line has the number `line`. The `csv` crate cannot serve: it
+/// gives no cell's column, and lets an unclosed quote swallow the rest of the file.
+pub(super) fn rows(
+    text: &str,
+    delimiter: char,
+    mut line: usize,
+) -> impl Iterator<Item = Result<Vec<Field>, Fault>> {
+    let mut chars = text.chars().peekable();
+    std::iter::from_fn(move || {
+        chars.peek()?;
+        let (mut row, mut column) = (Vec::new(), 0);
+        let mut cell = Field { text: String::new(), line, column: 1 };
+        let (mut quoted, mut comment) = (false, false);
+        loop {
+            let c = chars.next();
+            column += 1;
+            match c {
+                None if quoted => {
+                    let cause = "this quotation mark is not closed".into();
+                    return Some(Err(Fault { cause, line: cell.line, column: cell.column - 1 }));
+                }
+                Some('"') if quoted => match chars.next_if_eq(&'"') {
+                    Some(quote) => {
+                        cell.text.push(quote);
+                        column += 1;
+                    }
+                    None => quoted = false,
+                },
+                Some(c) if quoted => cell.text.push(c),
+                None | Some('\n') => {}
+                Some(_) if comment => {}
+                // A column may be headed `#`.
+                Some('#') if row.is_empty() && chars.peek() != Some(&delimiter) => comment = true,
+                Some(c) if c == delimiter => {
+                    let next = Field { text: String::new(), line, column: column + 1 };
+                    row.push(std::mem::replace(&mut cell, next));
+                }
+                Some(c) if cell.text.is_empty() && (c == '"' || is_blank(c)) => {
+                    quoted = c == '"';
+                    cell.column = column + 1;
+                }
+                Some(c) => cell.text.push(c),
+            }
+            if c == Some('\n') {
+                (line, column) = (line + 1, 0);
+            }
+            if !quoted && matches!(c, None | Some('\n')) {
+                row.push(cell);
+                for cell in &mut row {
+                    let kept = cell.text.split('#').next().unwrap_or("").trim_end_matches(is_blank);
+                    cell.text.truncate(kept.len());
+                }
+                return Some(Ok(row));
+            }
+        }
+    })
+}

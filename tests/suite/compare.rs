@@ -1,0 +1,81 @@
+//! `compare`, against sums of literal trees.
+
+use crate::program::{column, output};
+use crate::twin::heaps::Code;
+use crate::twin::trees::{Tree, Trees};
+
+/// The tree of an `x` that is a sum of heaps, or options in braces.
+fn tree(text: &str, trees: &mut Trees) -> Tree {
+    if let Some(inner) = text.strip_prefix('{') {
+        let mut depth = 0;
+        let options = inner[..inner.len() - 1].split(|c| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            c == ',' && depth == 0
+        });
+        let options = options.map(|option| tree(option, trees)).collect();
+        return trees.with_options(options);
+    }
+    text.split('+').fold(trees.nim(0), |sum, part| {
+        let part = match part.replace('T', "0.77:").split_once(':') {
+            Some((code, size)) => {
+                *Code::parse(code).trees(size.parse().unwrap(), trees).last().unwrap()
+            }
+            None => trees.nim(part[1..].parse().unwrap()),
+        };
+        trees.sum(sum, part)
+    })
+}
+
+#[test]
+fn x_tells_heaps_apart_and_nothing_small_tells_equal_ones_apart() {
+    let (mut trees, mut equal) = (Trees::default(), 0);
+    let tests: Vec<_> =
+        ["*0", "*1", "*2", "*2+*2", "*4", "T5", "T7", "0.07:10", "{*2}", "{{*2},*0}", "{*2,*3}"]
+            .map(|x| tree(x, &mut trees))
+            .into();
+    let names =
+        ["T1", "T4", "T8", "T2", "T7", "*2", "T6", "*3", "T10", "0.07:9", "0.07:11", "T1+T4"];
+    for (a, b) in (0..names.len()).flat_map(|a| (0..a).map(move |b| (names[a], names[b]))) {
+        let table = output(&format!("compare {a} {b} --format tsv"));
+        let games = [a, b].map(|game| tree(game, &mut trees));
+        for row in table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>()) {
+            let lost = |x, trees: &mut Trees| {
+                games.map(|game| {
+                    let sum = trees.sum(game, x);
+                    (if row[2] == "normal" {
+                        trees.nodes[sum].grundy
+                    } else {
+                        trees.nodes[sum].misere
+                    }) == 0
+                })
+            };
+            if row[3] == "equal" {
+                equal += usize::from(row[2] == "misere");
+                assert!(
+                    tests.iter().all(|&x| matches!(lost(x, &mut trees), [a, b] if a == b)),
+                    "{row:?}"
+                );
+            } else if row[4].contains(['L', 'S']) {
+                assert_eq!(
+                    column(&format!("solve {a}+{0} {b}+{0} --columns misere_outcome", row[4]), 1),
+                    "P N"
+                );
+            } else {
+                assert_eq!(lost(tree(row[4], &mut trees), &mut trees), [true, false], "{row:?}");
+            }
+        }
+    }
+    assert!(equal >= 5);
+}
+
+/// T4 = {0, \*2, \*3}, and both of its further options have \*1 as an option.
+#[test]
+fn t4_equals_t1_in_both_kinds_of_play_and_t8_only_in_normal_play() {
+    assert_eq!(column("compare T1 T4", 3), "equal equal");
+    assert_eq!(column("compare T1 T8", 3), "equal different");
+}
+
+#[test]
+fn sums_with_the_same_parts_are_equal_at_any_size() {
+    assert_eq!(column("compare S100+*1000001 *1+*1000000+S100", 3), "equal equal");
+}

@@ -1,0 +1,92 @@
+//! The formats of a table, and the user's text in each.
+
+use crate::program::{Desk, output};
+
+const SUM: &str = "solve *2+0.AB|AB T9 --columns grundy,genus --format";
+
+#[test]
+fn each_format_escapes_a_position() {
+    assert_eq!(
+        output(&format!("{SUM} tsv")),
+        "position\tgrundy\tgenus\n*2+0.AB|AB\t0\t0^02\nT9\t4\t4^046\n"
+    );
+    assert!(
+        output(&format!("{SUM} markdown"))
+            .contains("|---|--:|---|\n| \\*2+0.AB\\|AB | 0 | 0^02 |\n")
+    );
+    assert!(
+        output(&format!("{SUM} latex"))
+            .contains("\n$\\ast$2+0.AB\\textbar{}AB & 0 & $0^{02}$ \\\\\n")
+    );
+    assert!(
+        output(&format!("{SUM} json"))
+            .ends_with("\n{\"position\":\"T9\",\"grundy\":4,\"genus\":\"4^046\"}\n]\n")
+    );
+    assert!(output("solve T1\t+\nT2 --format tsv").ends_with("\nT1 + T2\tN\t3\n"));
+}
+
+#[test]
+fn json_keeps_a_code_as_text_and_an_empty_cell_as_null() {
+    assert!(
+        output("period 0.6 --limit 9 --format json")
+            .contains(r#""code":"0.6","status":"open","period":null"#)
+    );
+    assert_eq!(output("sprouts --max 0 --format json"), "[]\n");
+}
+
+#[test]
+fn the_extension_names_the_format() {
+    let desk = Desk::new();
+    for (name, format) in [
+        ("a.TSV", "tsv"),
+        ("a.md", "markdown"),
+        ("a.tex", "latex"),
+        ("a.json", "json"),
+        ("a.txt", "csv"),
+    ] {
+        desk.output(&format!("nimtab strips --max 3 --out {name}"));
+        assert_eq!(desk.read(name), output(&format!("strips --max 3 --format {format}")));
+    }
+}
+
+#[test]
+fn a_b_file_is_one_sequence_without_gaps() {
+    assert_eq!(output("strips --min 4 --max 5 --format bfile"), "4 1\n5 4\n");
+    assert_eq!(output("strips --max 1 --columns misere_grundy --format bfile"), "0 1\n1 0\n");
+    assert_eq!(output("sprouts --max 3 --family A --format bfile"), "2 2\n3 0\n");
+    assert_eq!(output("census 3 --summary --format bfile"), "1 3\n2 10\n3 55\n");
+    let desk = Desk::new();
+    for line in
+        ["strips --max 3 --misere", "strips --max 3 --columns class", "solve T1", "period 0.7"]
+    {
+        desk.expect(&format!("nimtab {line} --format bfile"), 2, "a b-file holds one");
+    }
+    let cut =
+        desk.expect("nimtab sprouts --max 60 --format bfile --time-limit 0.3", 3, "incomplete");
+    assert!(!cut.contains('?') && cut.lines().count() < 60);
+}
+
+#[test]
+fn a_formula_from_the_user_is_never_written_as_one() {
+    let desk = Desk::new();
+    for formula in ["=1+1", "@SUM(A1)", "-2", "+3"] {
+        desk.write("proof", format!("nimtab certificate 1\n{formula}\n"));
+        assert!(desk.expect("nimtab verify proof", 1, "").contains(&format!(",'{formula},")));
+        assert!(
+            desk.expect("nimtab verify proof --format tsv", 1, "")
+                .contains(&format!("\t'{formula}\t"))
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs LaTeX"]
+fn latex_compiles_alone_and_as_input_whatever_the_text() {
+    let desk = Desk::new();
+    desk.write("proof", "nimtab certificate 1\n\\input{x} $&#^_%~[<>\"` é 字\u{7}\n");
+    desk.expect("nimtab verify proof --out a.tex", 1, "");
+    desk.output("nimtab solve 'T₁ + ∗2' '*1' '0.0.AB.}AB.}]!' '*10' --columns genus --out b.tex");
+    desk.output("nimtab strips --max 3000 --out c.tex && nimtab reproduce aces-nim --out d.tex");
+    desk.write("e.tex", r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{a}\input{b}\end{document}");
+    desk.output("for name in a b c d e; do pdflatex -halt-on-error $name || exit 1; done");
+}

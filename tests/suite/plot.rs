@@ -1,0 +1,43 @@
+//! `plot`.
+
+use crate::program::Desk;
+
+#[test]
+fn each_kind_of_table_has_its_title_axes_and_legend() {
+    let desk = Desk::new();
+    for (line, words) in [
+        (
+            "strips --max 100",
+            &["kayles (0.77)", "Heap size n", "proved period 12", "exception, n = 70"][..],
+        ),
+        ("heaps 0.165 --max 20000", &["each heap", "apparent period 1550", "exception, n = 5180"]),
+        ("strips --max 20 --misere", &["by class", "firm", "fickle", "wild"]),
+        ("sprouts --max 4 --columns outcome", &["Outcome of each position", "S4"]),
+        ("census 3 --summary", &["Spots at the start", "wild"]),
+        ("census 3", &["Lives", "Lands"]),
+        ("strips --min 18446744073709551610 --max 18446744073709551615", &["Grundy value"]),
+    ] {
+        desk.output(&format!(
+            "nimtab {line} > table; nimtab plot table --out a.svg; nimtab plot table --out a.png"
+        ));
+        let svg = desk.read("a.svg");
+        assert!(words.iter().all(|words| svg.contains(words)), "{line}");
+        assert!(std::fs::read(desk.path("a.png")).unwrap().starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
+fn many_rows_give_a_small_file_and_a_title_stays_text() {
+    let desk = Desk::new();
+    desk.output("nimtab heaps 0.6 --max 100000 | nimtab plot - --out a.svg --title '<b> & c'");
+    assert!(desk.read("a.svg").len() < 400_000 && desk.read("a.svg").contains("&lt;b&gt; &amp; c"));
+}
+
+#[test]
+fn a_picture_that_cannot_be_drawn_is_refused() {
+    let desk = Desk::new();
+    desk.expect("nimtab strips --max 9 | nimtab plot - --out a.pdf", 2, ".svg or .png");
+    desk.expect("echo n,grundy | nimtab plot - --out a.svg", 2, "no value to draw");
+    desk.expect("nimtab strips --max 9 | nimtab plot - --game 0.07 --out a.svg", 2, "1 for heap 1");
+    assert!(!desk.path("a.svg").exists());
+}

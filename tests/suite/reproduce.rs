@@ -1,0 +1,39 @@
+//! `reproduce`. Its tables hold the examples of both source texts.
+
+use crate::program::Desk;
+
+/// `scripts/check-install.sh` runs the other tables, which take a minute.
+#[test]
+fn the_published_tables_agree_but_for_their_errata() {
+    let names = "kayles dawsons-kayles genus firm-and-fickle aces-nim";
+    let run = Desk::new().run(&format!("nimtab reproduce {names}"));
+    assert_eq!(run.status, 0, "{}", run.err);
+    for row in [
+        "kayles,0.77:60 to 71,grundy,4 1 2 8 1 4 7 2 1 8 6 7,4 1 2 8 1 4 7 2 1 8 6 7,agrees,",
+        "genus,0.312:1,genus,1^03131,1^031,agrees,Plambeck 2003,first-hand",
+        "firm-and-fickle,S15,misere_outcome,P,P,agrees,",
+        "firm-and-fickle,*2+*2,misere_outcome,?,P,answered,",
+        "firm-and-fickle,*2+*3,misere_grundy,?,1,answered,",
+        "\"{*1+0L1, *1+A2, S2}\",erratum,",
+        "aces-nim,T5,grundy,?,4,answered,",
+    ] {
+        assert!(run.out.contains(row), "{row}");
+    }
+    assert!(!run.out.contains("not computed") && run.err.contains("173 figures; agrees: 173."));
+    assert!(run.err.contains("Winning Ways itself was not at hand"));
+}
+
+#[test]
+fn a_row_that_a_limit_stops_does_not_agree() {
+    let rows = Desk::new().expect("nimtab reproduce --all --time-limit 0", 3, "incomplete");
+    assert!(rows.contains("\nsprouts-misere,S15,misere_outcome,P,?,not computed,OEIS A164950,"));
+    assert!(rows.contains("\nsprouts-estimates,S9,nim_values,1^0,?,out of reach,"));
+    assert!(!rows.contains(",?,agrees") && !rows.contains(",differs,") && !rows.contains(",,"));
+}
+
+#[test]
+fn the_evidence_for_the_errata_holds() {
+    let values = crate::program::column("solve 0.56:326639 0.56:326783 T71 T83", 2);
+    let values: Vec<_> = values.split(' ').collect();
+    assert!(values[0] != values[1] && values[2..] == ["7", "7"]);
+}

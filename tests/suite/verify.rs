@@ -1,0 +1,105 @@
+//! `verify` on tables: nimtab's own in every format, b-files, and those that people make.
+
+use crate::program::Desk;
+
+#[test]
+fn every_table_passes_in_every_format_and_a_changed_cell_is_named() {
+    let desk = Desk::new();
+    for (line, [old, new], difference) in [
+        ("strips --max 50 --columns grundy,genus", ["146", "164"], ",5,genus,4^164,4^146"),
+        ("strips --max 30 --burn mandatory --misere", ["wild", "firm"], ",10,class,firm,wild"),
+        ("solve '*2+0.AB|AB' '0.0.}]!+*77'", ["P", "N"], ",*2+0.AB|AB,outcome,N,P"),
+        ("period 0.6 0.77 0.0 subtract-1-2 --limit 999", ["71", "72"], ",0.77,preperiod,72,71"),
+        ("census 3 --summary", ["55", "56"], ",3,game_trees,56,55"),
+        ("census 3", ["wild", "fickle"], ",class,fickle,wild"),
+    ] {
+        for format in ["csv", "tsv", "markdown", "latex", "json"] {
+            let table = desk.output(&format!("nimtab {line} --format {format}"));
+            desk.write("table", &table);
+            assert_eq!(desk.expect("nimtab verify table", 0, "rows agree").lines().count(), 1);
+            desk.write("table", table.replacen(old, new, 1));
+            let found = desk.expect("nimtab verify table", 1, ": 1 of ");
+            let changed = table[..table.find(old).unwrap()].split('\n').count();
+            let row = found.lines().nth(1).unwrap();
+            assert!(
+                row.starts_with(&format!("{changed},")) && row.ends_with(difference),
+                "{format}: {row}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_table_of_heaps_reads_the_same_however_it_was_saved() {
+    let desk = Desk::new();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for text in [
+        "# A002187\n\n3 2\n1000   VALUE\n",
+        "3,2\n1000,VALUE",
+        "Dawson's Chess\nheap;what I got\n3;2\n1000;VALUE\n",
+        "\u{feff}My values\r\n\r\nNote,\"Grundy\", N \r\n\"a, b\",2.0,3.0\r\n,,\r\nc, VALUE\u{a0},1000\r\n",
+        "n;grundy\n3,0;2,00\n1\u{a0}000;VALUE\n",
+        "Heap\tNim value\n3\t2\n4\t?\n5\t\n1000\tVALUE\n",
+        "```\n| n | grundy |\n|---|---|\n| 3 | 2 |\n1000 | `VALUE`\n```\n",
+        "[{\"grundy\": 2.0, \"n\": 3}, {\"n\": 1000, \"grundy\": \"VALUE\"}]",
+    ] {
+        for encode in [|text: &str| text.as_bytes().to_vec(), utf16] {
+            desk.write("table", encode(&text.replace("VALUE", "4")));
+            desk.expect("nimtab verify table --game 0.137", 0, "2 of 2 rows agree");
+            desk.write("table", encode(&text.replace("VALUE", "6")));
+            assert!(
+                desk.expect("nimtab verify table --game 0.137", 1, "1 of 2")
+                    .ends_with(",1000,grundy,6,4\n")
+            );
+        }
+    }
+}
+
+#[test]
+fn values_are_read_in_the_usual_shorthands() {
+    let desk = Desk::new();
+    desk.write(
+        "a",
+        "position,genus,Misère outcome,nim_values\nT4,1,p,1⁰\nT7,2^2,N,$2^{2}$\nT5,4^14646,n,4^1\n",
+    );
+    desk.expect("nimtab verify a", 0, "3 of 3 rows agree");
+    desk.write("b", "code;period;preperiod\n0,77;12,0;71\n0;1;0\n");
+    desk.expect("nimtab verify b", 0, "2 of 2 rows agree");
+}
+
+#[test]
+fn a_false_period_differs_and_one_out_of_time_is_unknown() {
+    let desk = Desk::new();
+    desk.write("a", "code,period,preperiod\n0.6,5,100\n");
+    assert!(
+        desk.expect("nimtab verify a", 1, "differ")
+            .ends_with("2,0.6,period,5,?\n2,0.6,preperiod,100,\n")
+    );
+    desk.write("b", "code,period,preperiod\n0.04,5,10000000\n");
+    assert!(desk.expect("nimtab verify b --time-limit 0.2", 3, "").contains("2,0.04,period,5,?\n"));
+}
+
+#[test]
+fn what_cannot_be_verified_is_refused_with_its_place() {
+    let desk = Desk::new();
+    for (text, message) in [
+        ("", "no table of values"),
+        ("n,grundy\n", "no value to verify"),
+        ("n,grundy\n1,?\n", "no value to verify"),
+        ("n,grundy\n1,1\n2,2.5\n", "line 3, column 3: expected a whole number"),
+        ("n,grundy\n\"1,000\",1\n", "line 2, column 2: expected a whole number"),
+        ("n,outcome,grundy\n1,N,1\n2,N\n", "line 3, column 3: this row has no grundy"),
+        ("0 x\n1 1\n", "line 1, column 3: expected a whole number"),
+        ("0 0\n1\n", "line 2, column 1: this row has no grundy"),
+        ("position,class\nS2,tame\n", "line 2, column 4: expected firm or fickle or wild"),
+        (
+            "| position | grundy |\n|-|-|\n| 0.AB|AB | 2 |\n",
+            "line 3, column 13: this row has more cells",
+        ),
+        ("[\n{\"n\": 1, \"grundy\": 1},\n{\"n\": 2", "line 3, column 7: this is not JSON"),
+        ("n,grundy\n1,7\n2,7\n3,7\n", "name their game with --game"),
+    ] {
+        desk.write("table", text);
+        assert_eq!(desk.expect("nimtab verify table", 2, message), "");
+    }
+}
