@@ -14,7 +14,7 @@
 //! ```
 //!
 //! What is documented here keeps working in later releases. The hidden modules serve this
-//! package's own binary and benchmarks, and may change.
+//! package's own binary, benchmarks and fuzzers, and may change.
 
 mod certificate;
 #[doc(hidden)]
@@ -28,7 +28,10 @@ mod notation;
 mod plot;
 mod report;
 mod rules;
+mod shard;
 mod solve;
+mod stop;
+mod store;
 mod value;
 mod verify;
 
@@ -44,14 +47,4 @@ pub use value::{Class, Column, NimValues, Outcome, Values};
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]
-pub mod internals {
-    pub use crate::memo::Table;
-    pub use crate::rules::sprouts::{Land, Mover, Sprouts};
-    pub use crate::rules::{Ruleset, Sum};
-
-    /// The key of the start of Sprouts with one spot or more.
-    #[must_use]
-    pub fn start(spots: u8) -> Vec<u64> {
-        crate::rules::sprouts::Name::S(spots).position().components[0].key().to_vec()
-    }
-}
+pub mod internals;

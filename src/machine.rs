@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::Level;
 
@@ -34,6 +35,30 @@ pub(crate) fn memory() -> u64 {
 /// The bytes of memory that this process holds now.
 pub(crate) fn resident_memory() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+/// Memory that its owner will soon take all at once. A limit counts it as taken, and so stops the
+/// work before the step and not after it.
+#[derive(Default)]
+pub(crate) struct Forecast(AtomicU64);
+
+static FORECAST: AtomicU64 = AtomicU64::new(0);
+
+impl Forecast {
+    pub(crate) fn set(&self, bytes: u64) {
+        FORECAST.fetch_add(bytes.wrapping_sub(self.0.swap(bytes, Relaxed)), Relaxed);
+    }
+
+    pub(crate) fn total() -> u64 {
+        // Racing updates can take it below zero for an instant.
+        FORECAST.load(Relaxed).cast_signed().max(0).cast_unsigned()
+    }
+}
+
+impl Drop for Forecast {
+    fn drop(&mut self) {
+        self.set(0);
+    }
 }
 
 /// Asks the allocator to return what has been freed; glibc would keep it.

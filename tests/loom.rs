@@ -22,6 +22,15 @@ mod platform {
     }
 
     pub fn prefetch<T>(_: &T) {}
+
+    #[derive(Default)]
+    pub struct Forecast(std::sync::atomic::AtomicU64);
+
+    impl Forecast {
+        pub fn set(&self, bytes: u64) {
+            self.0.store(bytes, std::sync::atomic::Ordering::Relaxed);
+        }
+    }
 }
 
 use std::sync::Arc;

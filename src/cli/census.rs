@@ -40,13 +40,22 @@ impl Census {
         }
         let output = self.output.table()?;
         let (leading, columns) = self.columns.chosen().map_or((2, COLUMNS), |chosen| (1, chosen));
-        let rows = session.solver.census_lands(self.spots, columns)?.into_iter().map(|land| {
+        let (lands, is_whole) = session.solver.census_lands(self.spots, columns)?;
+        let rows = lands.into_iter().map(|land| {
             (
                 [Cell::text(land.string), Cell::Number(land.lives)].into_iter().take(leading),
                 land.values,
             )
         });
-        session.write_values(&output, &["position", "lives"][..leading], columns, rows)
+        session.write_values(&output, &["position", "lives"][..leading], columns, rows)?;
+        if is_whole {
+            Ok(())
+        } else {
+            Err(Failure::Missing(
+                "a limit or a signal stopped the census: the table has only some of its lands"
+                    .into(),
+            ))
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::output::Output;
 use super::positions::{Named, PositionOptions};
 use super::{Failure, Session};
 use crate::driver::{Explanation, Move};
@@ -39,9 +40,10 @@ const PLAYS: [Play; 2] = [
 pub(super) fn write(
     session: &Session,
     options: &PositionOptions,
+    output: &Output,
     (names, positions): &Named,
 ) -> Result<(), Failure> {
-    let (output, mut columns) = (options.output.table()?, options.columns.get().to_vec());
+    let mut columns = options.columns.get().to_vec();
     if columns.contains(&Column::Class) && !columns.contains(&Column::NimValues) {
         columns.insert(0, Column::NimValues);
     }
@@ -52,7 +54,7 @@ pub(super) fn write(
     let header: Vec<_> =
         ["option"].into_iter().chain(columns.iter().map(|c| c.name())).chain(["note"]).collect();
     if options.output.named_format().is_some() {
-        return session.write(&output, &[&["position"], &header[..]].concat(), |table| {
+        return session.write(output, &[&["position"], &header[..]].concat(), |table| {
             stories.try_for_each(|story| {
                 let own = story.cells(Cell::Empty, &story.why.values, story.reasons().join(" "));
                 let mut rows = [own].into_iter().chain(story.options());

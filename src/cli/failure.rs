@@ -2,15 +2,17 @@
 
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
+use crate::store::StoreError;
 use crate::{Error, ParseError};
 
 pub(super) enum Failure {
     /// Two values differ that should not.
     Differs(String),
-    /// A limit stopped the work.
+    /// A limit or a signal stopped the work.
     Incomplete,
+    /// The output is incomplete in some other way.
+    Missing(String),
     /// Bad input, or a stated limit exceeded.
     Input(String),
     /// A file could not be read or written.
@@ -41,18 +43,38 @@ impl Failure {
         }
     }
 
-    pub(super) fn report(&self) -> ExitCode {
-        let (status, message) = match self {
-            Self::Differs(message) => (1, message.as_str()),
-            Self::Input(message) => (2, message.as_str()),
-            Self::Incomplete => {
-                (3, "incomplete: a limit stopped the work before every value was known")
-            }
-            Self::File(message) => (4, message.as_str()),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
+    /// Returns the exit status.
+    pub(super) fn report(&self) -> u8 {
+        let (status, kind, message) = match self {
+            Self::Differs(message) => (1, "", message.as_str()),
+            Self::Input(message) => (2, "", message.as_str()),
+            Self::Incomplete => (
+                3,
+                "incomplete: ",
+                "a limit or a signal stopped the work before every value was known",
+            ),
+            Self::Missing(message) => (3, "incomplete: ", message.as_str()),
+            Self::File(message) => (4, "", message.as_str()),
+            Self::ClosedPipe => return 0,
         };
-        super::tell(format_args!("error: {message}"));
-        ExitCode::from(status)
+        super::tell(format_args!("error: {kind}{message}"));
+        status
+    }
+}
+
+impl From<&StoreError> for Failure {
+    fn from(error: &StoreError) -> Self {
+        match error {
+            StoreError::Foreign(..) => Self::Input(error.to_string()),
+            StoreError::Stopped => Self::Missing(error.to_string()),
+            _ => Self::File(error.to_string()),
+        }
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::from(&error)
     }
 }
 

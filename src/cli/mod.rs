@@ -7,6 +7,7 @@ mod explain;
 mod failure;
 mod heaps;
 mod help;
+mod merge;
 mod options;
 mod output;
 mod period;
@@ -20,6 +21,7 @@ mod source;
 mod sprouts;
 mod tables;
 mod verify;
+mod watchdog;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -63,6 +65,7 @@ enum Command {
     Verify(verify::Verify),
     Reproduce(reproduce::Reproduce),
     Plot(plot::Plot),
+    Merge(merge::Merge),
     Bench(bench::Bench),
     Completions(help::Completions),
     Man(help::Man),
@@ -86,6 +89,7 @@ impl Command {
             Self::Verify(command) => command.run(session),
             Self::Reproduce(command) => command.run(session),
             Self::Plot(command) => command.run(session),
+            Self::Merge(command) => command.run(session),
             Self::Completions(command) => command.run(session),
             Self::Man(command) => command.run(session),
         }
@@ -102,6 +106,6 @@ fn tell(message: impl Display) {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = Session::start(&cli.run)
-        .and_then(|session| cli.command.run(&session, &cli.run.threads).and(session.finish()));
-    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+        .and_then(|session| session.finish(cli.command.run(&session, &cli.run.threads)));
+    result.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,7 @@
 //! The options that commands share.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
@@ -8,6 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use crate::Column;
+use crate::shard::Shard;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -27,6 +29,9 @@ pub(super) struct RunOptions {
     /// Use at most this much, such as 500M or 4G [default: three quarters of the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, allow_negative_numbers = true)]
     pub(super) memory_limit: Option<u64>,
+    /// Keep proved results in DIR as the run goes, and start from those already there
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(super) store: Option<PathBuf>,
     /// Show no progress
     #[arg(long, global = true)]
     pub(super) quiet: bool,
@@ -79,6 +84,13 @@ impl ValueEnum for Column {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
     }
+}
+
+#[derive(Args)]
+pub(super) struct ShardOption {
+    /// Do only part I of N of the rows, counted from 1, for `nimtab merge` to join
+    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
+    pub(super) shard: Option<Shard>,
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ use clap::Args;
 use super::Failure;
 use crate::Column;
 use crate::report::{Destination, Format};
+use crate::shard::{Job, Shard};
 
 #[derive(Args)]
 pub(super) struct OutputOptions {
@@ -15,12 +16,14 @@ pub(super) struct OutputOptions {
     pub(super) out: Option<PathBuf>,
     /// The format of the table [default: by the extension of --out, else csv]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    pub(super) format: Option<Format>,
 }
 
 pub(super) struct Output {
     pub(super) to: Destination,
     pub(super) format: Format,
+    /// If the table is a shard.
+    pub(super) part: Option<(Job, Shard)>,
 }
 
 impl OutputOptions {
@@ -32,14 +35,14 @@ impl OutputOptions {
     /// For a table whose rows are numbered, so that it can be a b-file.
     pub(super) fn sequence(&self) -> Result<Output, Failure> {
         let to = self.out.as_deref().map_or(Ok(Destination::Stdout), destination)?;
-        Ok(Output { to, format: self.named_format().unwrap_or(Format::Csv) })
+        Ok(Output { to, format: self.named_format().unwrap_or(Format::Csv), part: None })
     }
 
     pub(super) fn table(&self) -> Result<Output, Failure> {
         if self.named_format() == Some(Format::Bfile) {
             return Err(Failure::Input(
                 "a b-file holds one numbered sequence: only strips, heaps, census --summary and \
-                 sprouts of the family S or A write one"
+                 sprouts of the family S or A write one, and no shard does"
                     .into(),
             ));
         }
@@ -49,7 +52,7 @@ impl OutputOptions {
 
 impl Output {
     pub(super) fn csv(path: &Path) -> Result<Self, Failure> {
-        Ok(Self { to: destination(path)?, format: Format::Csv })
+        Ok(Self { to: destination(path)?, format: Format::Csv, part: None })
     }
 
     /// Those of the columns asked for that the format holds: for a b-file, the one of numbers.

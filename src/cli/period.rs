@@ -3,12 +3,14 @@
 use clap::Args;
 
 use super::heaps::{game_failure, game_help};
+use super::options::ShardOption;
 use super::output::{Output, OutputOptions};
 use super::{Failure, Session};
 use crate::HeapGame;
 use crate::driver::PeriodRow;
 use crate::notation::parse_games;
 use crate::report::Cell;
+use crate::shard::{Job, Task};
 
 /// The period of each game's Grundy sequence, where the values prove one
 #[derive(Args)]
@@ -24,12 +26,21 @@ pub(super) struct Period {
     limit: u64,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    shard: ShardOption,
 }
 
 impl Period {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        let games = games(&self.games)?;
-        write(session, &self.output.table()?, &games, self.limit)
+        let (mut games, mut output) = (games(&self.games)?, self.output.table()?);
+        if let Some(shard) = self.shard.shard {
+            output.part = Some((
+                Job::new(Task::Period(self.limit), games.iter().map(HeapGame::to_string)),
+                shard,
+            ));
+            shard.select(&mut games);
+        }
+        write(session, &output, &games, self.limit)
     }
 }
 
@@ -49,7 +60,7 @@ pub(super) fn write(
 ) -> Result<(), Failure> {
     let rows =
         session.solver.periods(&games.iter().map(|game| (game, limit)).collect::<Vec<_>>())?;
-    session.write(output, &[&["code"][..], &PeriodRow::COLUMNS].concat(), |table| {
+    session.write(output, &Task::Period(limit).header(), |table| {
         games.iter().zip(rows).try_for_each(|(game, row)| {
             table.row(&[&[Cell::text(game.to_string())][..], &row.cells()].concat())
         })

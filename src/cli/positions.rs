@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::ColumnOptions;
+use super::options::{ColumnOptions, ShardOption};
 use super::output::{Output, OutputOptions, destination};
 use super::{Failure, Session};
 use crate::report::Cell;
+use crate::shard::{Job, Task};
 use crate::{Column, Position, Values, certificate};
 
 /// The names of the rows, and their positions.
@@ -22,46 +23,63 @@ pub(super) struct PositionOptions {
     /// Also write a certificate of the outcomes and Grundy values found, for `nimtab verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) shard: ShardOption,
 }
 
 impl PositionOptions {
-    /// `keys` head the rows of the table, where they are not the names.
+    /// `key` makes what heads a row of its name.
     pub(super) fn write(
         &self,
         session: &Session,
-        output: &Output,
-        (names, positions): &Named,
-        keys: Option<&[String]>,
+        mut output: Output,
+        (mut names, mut positions): Named,
+        key: fn(&str) -> &str,
     ) -> Result<(), Failure> {
-        let (columns, keys) = (output.columns(self.columns.get())?, keys.unwrap_or(names));
+        let columns = output.columns(self.columns.get())?;
+        if let Some(shard) = self.shard.shard {
+            output.part = Some((Job::new(Task::Values(columns.into()), names.iter()), shard));
+            shard.select(&mut names);
+            shard.select(&mut positions);
+        }
+        let keys = names.iter().map(|name| key(name));
         let Some(proof) = self.proof.as_deref().map(destination).transpose()? else {
             return write(
                 session,
-                output,
+                &output,
                 keys,
                 columns,
-                session.solver.solve(positions, columns)?,
+                session.solver.solve(&positions, columns)?,
             );
         };
         if proof.is_same_as(&output.to) {
             return Err(Failure::Input(format!("--proof and the table would both go to {proof}")));
         }
-        let proved = session.solver.prove(positions, columns)?;
+        let proved = session.solver.prove(&positions, columns)?;
         // Neither file is lost for the failure of the other.
-        let certified = session.write_bytes(&proof, |out| {
-            certificate::write(out, names.iter().zip(&proved.rows), &proved.claims)
-        });
-        certified.and(write(session, output, keys, columns, proved.values))
+        let written = write(session, &output, keys, columns, proved.values);
+        let certified = match &proved.claims {
+            Some(claims) => session.write_bytes(&proof, |out| {
+                certificate::write(out, names.iter().zip(&proved.rows), claims)
+            }),
+            None => Err(Failure::Missing(format!(
+                "no time or memory was left for the certificate, and {proof} is as it was"
+            ))),
+        };
+        match written {
+            Err(Failure::ClosedPipe) => certified.and(written),
+            _ => written.and(certified),
+        }
     }
 }
 
-pub(super) fn write(
+pub(super) fn write<'a>(
     session: &Session,
     output: &Output,
-    names: &[String],
+    keys: impl Iterator<Item = &'a str>,
     columns: &[Column],
     values: Vec<Values>,
 ) -> Result<(), Failure> {
-    let keys = names.iter().map(|name| [Cell::text(name)]);
+    let keys = keys.map(|key| [Cell::text(key)]);
     session.write_values(output, &["position"], columns, keys.zip(values))
 }

@@ -1,6 +1,6 @@
-//! What every command works with: a solver, a progress bar, and a way to write tables.
+//! What every command works with: a solver and its store, a progress bar, and a way to write tables.
 
-use std::cell::Cell as Flag;
+use std::cell::Cell as Slot;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
@@ -10,33 +10,52 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::Failure;
 use super::options::RunOptions;
 use super::output::Output;
-use crate::report::{Cell, Destination, TableWriter};
-use crate::{Column, Solver, Values};
+use super::watchdog::{WRITING_GRACE, Watchdog};
+use crate::report::{Cell, Destination, Marks, TableWriter};
+use crate::shard::MARKS;
+use crate::stop::Stop;
+use crate::store::Store;
+use crate::{Column, Error, Solver, Values};
 
 pub(super) struct Session {
     pub(super) solver: Solver,
+    pub(super) stop: Stop,
+    store: Option<Arc<Store>>,
     bar: Option<ProgressBar>,
     quiet: bool,
-    /// Whether a `?` has been written.
-    incomplete: Flag<bool>,
+    /// Why a table that has been written is incomplete.
+    shortfall: Slot<Option<Failure>>,
 }
 
 impl Session {
     pub(super) fn start(options: &RunOptions) -> Result<Self, Failure> {
+        let no_thread = |error: io::Error| Error::Threads(error.to_string());
+        let stop = Stop::after(options.time_limit);
+        let watchdog = Watchdog::start(stop.clone(), options.memory_limit).map_err(no_thread)?;
         let threads = options.threads.first().copied();
         let mut solver = threads.map_or_else(Solver::new, Solver::with_threads)?;
-        options.time_limit.inspect(|&limit| solver.set_time_limit(limit));
+        solver.obey(stop.clone());
         options.memory_limit.inspect(|&limit| solver.set_memory_limit(limit));
+        let store = options.store.as_deref().map(|folder| Store::open(folder, stop.clone()));
+        let store = store.transpose()?.map(Arc::new);
+        if let Some(store) = &store {
+            tell_of_torn_ends(store);
+            solver.keep_in(Arc::clone(store));
+            watchdog.save(Arc::clone(store)).map_err(no_thread)?;
+        }
         let shown = !options.quiet && io::stderr().is_terminal();
         let bar = shown.then(|| ProgressBar::no_length().with_finish(ProgressFinish::AndClear));
         if let Some(bar) = &bar {
             solver.report_to(Arc::new(bar.clone()));
         }
-        Ok(Self { solver, bar, quiet: options.quiet, incomplete: Flag::new(false) })
+        Ok(Self { solver, stop, store, bar, quiet: options.quiet, shortfall: Slot::new(None) })
     }
 
-    pub(super) fn finish(self) -> Result<(), Failure> {
-        if self.incomplete.get() { Err(Failure::Incomplete) } else { Ok(()) }
+    /// A fault of the store comes first, since it may be what stopped the command.
+    pub(super) fn finish(&self, result: Result<(), Failure>) -> Result<(), Failure> {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.store.iter().try_for_each(|store| store.sync())?;
+        result.and(self.shortfall.take().map_or(Ok(()), Err))
     }
 
     pub(super) fn say(&self, message: impl Display) {
@@ -58,6 +77,8 @@ impl Session {
         if let Some(bar) = &self.bar {
             bar.finish_and_clear();
         }
+        // Nothing that may rest on a faulty store is written.
+        self.store.iter().try_for_each(|store| store.flush())?;
         to.write(fill).map_err(|error| Failure::writing(to, &error))
     }
 
@@ -68,9 +89,23 @@ impl Session {
         rows: impl FnOnce(&mut TableWriter) -> io::Result<()>,
     ) -> Result<(), Failure> {
         self.write_bytes(&output.to, |out| {
-            let mut table = TableWriter::new(out, output.format, header)?;
-            rows(&mut table)?;
-            self.incomplete.set(self.incomplete.get() || table.has_unknown());
+            let marks =
+                output.part.as_ref().map(|(job, shard)| Box::new(job.marks(*shard)) as Marks);
+            let header = [header, if marks.is_some() { &MARKS } else { &[] }].concat();
+            let mut table = TableWriter::new(
+                out,
+                output.format,
+                &header,
+                marks,
+                self.stop.with_grace(WRITING_GRACE),
+            )?;
+            let written = rows(&mut table);
+            if let Some(count) = table.cut_at() {
+                let cause = format!("the stop left time to write only the first {count} rows");
+                self.shortfall.set(Some(Failure::Missing(cause)));
+            } else if written.map(|()| table.has_unknown())? {
+                self.shortfall.set(Some(Failure::Incomplete));
+            }
             table.finish()
         })
     }
@@ -93,5 +128,14 @@ impl Session {
                 table.row(&cells)
             })
         })
+    }
+}
+
+pub(super) fn tell_of_torn_ends(store: &Store) {
+    for (path, bytes) in store.torn_ends() {
+        let path = path.display();
+        super::tell(format_args!(
+            "{path}: dropped a torn end of {bytes} bytes, which was cut off or damaged"
+        ));
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Solve {
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
     /// Show why: the options, the mex, the winning moves, and what makes a game wild
-    #[arg(long, conflicts_with = "proof")]
+    #[arg(long, conflicts_with_all = ["proof", "shard"])]
     explain: bool,
     #[command(flatten)]
     table: PositionOptions,
@@ -38,7 +38,7 @@ pub(super) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        let mut rows = Named::default();
+        let (output, mut rows) = (self.table.output.table()?, Named::default());
         for (number, text) in (1..).zip(&self.positions) {
             rows.extend([(text.trim().to_owned(), argument(number, text)?)]);
         }
@@ -50,9 +50,9 @@ impl Solve {
         }
         self.file.iter().try_for_each(|path| read(path, &mut rows))?;
         if self.explain {
-            return explain::write(session, &self.table, &rows);
+            return explain::write(session, &self.table, &output, &rows);
         }
-        self.table.write(session, &self.table.output.table()?, &rows, None)
+        self.table.write(session, output, rows, |name| name)
     }
 }
 

@@ -1,10 +1,11 @@
 //! A file that has been read.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use super::Failure;
-use crate::report::input::{Fault, decode};
+use crate::report::input::{self, Fault};
 
 pub(super) struct Source {
     pub(super) name: String,
@@ -14,20 +15,26 @@ pub(super) struct Source {
 impl Source {
     /// `-` is standard input.
     pub(super) fn read(path: &Path) -> Result<Self, Failure> {
-        let (name, bytes) = if path == Path::new("-") {
-            let mut bytes = Vec::new();
-            ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+        let (name, read) = if path == Path::new("-") {
+            ("standard input".to_owned(), input::read(io::stdin()))
         } else {
-            (path.display().to_string(), std::fs::read(path))
+            (path.display().to_string(), File::open(path).and_then(input::read))
         };
-        Ok(Self { text: decode(&bytes.map_err(|error| Failure::reading(&name, &error))?), name })
+        match read.map_err(|error| Failure::reading(&name, &error))? {
+            Ok(text) => Ok(Self { name, text }),
+            Err(fault) => Err(Self { name, text: String::new() }.failure(&fault)),
+        }
     }
 
     pub(super) fn place(&self, line: usize, column: usize) -> String {
         format!("{}, line {line}, column {column}", self.name)
     }
 
+    pub(super) fn describe(&self, fault: &Fault) -> String {
+        format!("{}: {}", self.place(fault.line, fault.column), fault.cause)
+    }
+
     pub(super) fn failure(&self, fault: &Fault) -> Failure {
-        Failure::Input(format!("{}: {}", self.place(fault.line, fault.column), fault.cause))
+        Failure::Input(self.describe(fault))
     }
 }

@@ -52,13 +52,13 @@ impl Sprouts {
             )));
         }
         let members = members(&self.family, min as u8..=max as u8);
-        let output = match self.family[..] {
-            [Family::S | Family::A] => self.table.output.sequence()?,
+        let output = match (&self.family[..], self.table.shard.shard) {
+            ([Family::S | Family::A], None) => self.table.output.sequence()?,
             _ => self.table.output.table()?,
         };
-        let spots = || members.0.iter().map(|name| name[1..].to_owned()).collect::<Vec<_>>();
-        let keys = (output.format == Format::Bfile).then(spots);
-        self.table.write(session, &output, &members, keys.as_deref())
+        let key: fn(&str) -> &str =
+            if output.format == Format::Bfile { |name| &name[1..] } else { |name| name };
+        self.table.write(session, output, members, key)
     }
 }
 

@@ -27,34 +27,46 @@ impl Tables {
         std::fs::create_dir_all(&self.out)
             .map_err(|error| Failure::writing(self.out.display(), &error))?;
         let file = |name: &str| Output::csv(&self.out.join(format!("{name}.csv")));
+        // Each is tried before any work.
+        let [
+            strips,
+            mandatory,
+            strips_misere,
+            mandatory_misere,
+            families,
+            starts,
+            periods,
+            summary,
+        ] = [
+            "strips",
+            "strips-mandatory-burn",
+            "strips-misere",
+            "strips-mandatory-burn-misere",
+            "sprouts",
+            "sprouts-normal",
+            "periods",
+            "sprouts-census",
+        ]
+        .map(file);
+        let strips = [[strips?, mandatory?], [strips_misere?, mandatory_misere?]];
+        let (families, starts, periods, summary) = (families?, starts?, periods?, summary?);
         let (normal, all) = (Column::NORMAL, Column::ALL);
-        for (suffix, max, columns) in [("", 1000, normal), ("-misere", 100, all)] {
-            for (burn, game) in
-                [("", HeapGame::kayles()), ("-mandatory-burn", HeapGame::dawsons_kayles())]
+        for (outputs, (max, columns)) in strips.iter().zip([(1000, normal), (100, all)]) {
+            for (output, game) in
+                outputs.iter().zip([HeapGame::kayles(), HeapGame::dawsons_kayles()])
             {
-                heaps::write(
-                    session,
-                    &file(&format!("strips{burn}{suffix}"))?,
-                    &game,
-                    0..=max,
-                    columns,
-                )?;
+                heaps::write(session, output, &game, 0..=max, columns)?;
             }
         }
-        for (name, families, max, columns) in
-            [("sprouts", &Family::ALL[..], 7, all), ("sprouts-normal", &[Family::S], 20, normal)]
+        for (output, families, max, columns) in
+            [(families, &Family::ALL[..], 7, all), (starts, &[Family::S], 20, normal)]
         {
-            let (output, (names, members)) = (file(name)?, sprouts::members(families, 1..=max));
-            positions::write(
-                session,
-                &output,
-                &names,
-                columns,
-                session.solver.solve(&members, columns)?,
-            )?;
+            let (names, members) = sprouts::members(families, 1..=max);
+            let values = session.solver.solve(&members, columns)?;
+            positions::write(session, &output, names.iter().map(String::as_str), columns, values)?;
         }
         // A code that ends in 0 is a shorter code, so these patterns hold each code once.
-        period::write(session, &file("periods")?, &period::games(&["0.???", "4.??"])?, 16_384)?;
-        census::write_summary(session, &file("sprouts-census")?, 6)
+        period::write(session, &periods, &period::games(&["0.???", "4.??"])?, 16_384)?;
+        census::write_summary(session, &summary, 6)
     }
 }

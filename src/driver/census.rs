@@ -1,13 +1,15 @@
 //! The census of a Sprouts start.
 
+use std::time::Duration;
+
 use rayon::prelude::*;
 
 use super::Solver;
 use crate::error::Error;
 use crate::notation::land_string;
 use crate::report::Cell;
-use crate::rules::sprouts::MAX_SPOTS;
-use crate::solve::census::{Census, CensusSummary};
+
+use crate::solve::census::{Census, CensusSummary, MAX_CENSUS};
 use crate::value::{Column, Values};
 
 /// One land of a census.
@@ -19,10 +21,6 @@ pub(crate) struct CensusLand {
 
 impl CensusSummary {
     pub(crate) const COLUMNS: [&str; 5] = ["components", "game_trees", "firm", "fickle", "wild"];
-
-    fn counts(&self) -> [u64; 5] {
-        [self.components, self.game_trees, self.firm, self.fickle, self.wild]
-    }
 }
 
 impl Solver {
@@ -46,38 +44,37 @@ impl Solver {
     /// If the spots are past their limit, or the time or the memory runs out.
     pub fn census_summary(&self, spots: u64) -> Result<CensusSummary, Error> {
         let spots = census_spots(spots)?;
-        self.pool
-            .install(|| Some(Census::take(spots, &self.monitor)?.summary()))
-            .ok_or(Error::Stopped)
+        self.pool.install(|| CensusSummary::of(spots, &self.monitor)).ok_or(Error::Stopped)
     }
 
-    /// Every land that arises from so many spots, by lives and then by string.
+    /// The lands that arise from so many spots, by lives and then by string, and whether they are
+    /// all of them.
     pub(crate) fn census_lands(
         &self,
         spots: u64,
         columns: &[Column],
-    ) -> Result<Vec<CensusLand>, Error> {
+    ) -> Result<(Vec<CensusLand>, bool), Error> {
+        const GRACE: Duration = Duration::from_millis(500);
         let spots = census_spots(spots)?;
         self.pool.install(|| {
-            let mut lands: Vec<_> = Census::take(spots, &self.monitor)
-                .ok_or(Error::Stopped)?
-                .lands(columns.contains(&Column::Genus))
+            let (census, monitor) =
+                (Census::take(spots, &self.monitor), self.monitor.with_grace(GRACE));
+
+            let mut lands: Vec<_> = census
+                .lands(columns.contains(&Column::Genus), &self.monitor)
+                .take_any_while(|_| monitor.check().is_continue())
                 .map(|(key, lives, values)| CensusLand { lives, string: land_string(&key), values })
                 .collect();
+            let is_whole = census.is_whole && lands.len() as u64 == census.count();
+            self.monitor.discard(census);
             lands.par_sort_unstable_by(|a, b| (a.lives, &a.string).cmp(&(b.lives, &b.string)));
-            Ok(lands)
+            Ok((lands, is_whole))
         })
     }
 }
 
-/// Each spot multiplies the lands by about 20, and those of 9 spots would overflow the table.
 pub(crate) fn census_spots(spots: u64) -> Result<u8, Error> {
-    const MAX_CENSUS: u64 = 8;
-    const _: () = assert!(MAX_CENSUS <= MAX_SPOTS);
-    if spots > MAX_CENSUS {
-        return Err(Error::Limit(format!(
-            "a census may start from at most {MAX_CENSUS} spots, not {spots}"
-        )));
-    }
-    Ok(spots as u8)
+    u8::try_from(spots).ok().filter(|&spots| spots <= MAX_CENSUS).ok_or_else(|| {
+        Error::Limit(format!("a census may start from at most {MAX_CENSUS} spots, not {spots}"))
+    })
 }

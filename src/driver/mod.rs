@@ -8,6 +8,7 @@ mod proof;
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -22,6 +23,8 @@ use crate::rules::{Component, Position};
 use crate::solve::sequence::Sequence;
 use crate::solve::sweep::sweep;
 use crate::solve::{Monitor, Progress, misere, normal};
+use crate::stop::Stop;
+use crate::store::Store;
 use crate::value::{Column, Values};
 
 const MAX_THREADS: usize = 1024;
@@ -79,9 +82,28 @@ impl Solver {
         self.monitor.memory_limit = bytes;
     }
 
-    /// Another solver with the same limits.
+    pub(crate) fn obey(&mut self, stop: Stop) {
+        (self.monitor.deadline, self.monitor.stop) = (stop.deadline, stop);
+    }
+
+    pub(crate) fn keep_in(&mut self, store: Arc<Store>) {
+        self.monitor.store = Some(store);
+    }
+
+    /// Reads all of a store as the engines would, which brings out any fault in it. False if a limit
+    /// stops the work.
+    pub(crate) fn audit(&self, store: &Arc<Store>) -> bool {
+        let mut monitor = self.monitor.silent();
+        monitor.store = Some(Arc::clone(store));
+        self.pool.install(|| crate::solve::audit(store, &monitor));
+        store.was_read_whole()
+    }
+
+    /// Another solver with the same limits, and no store.
     pub(crate) fn afresh(&self, threads: usize) -> Result<Self, Error> {
-        Ok(Self { monitor: self.monitor.silent(), ..Self::with_threads(threads)? })
+        let mut monitor = self.monitor.silent();
+        monitor.store = None;
+        Ok(Self { monitor, ..Self::with_threads(threads)? })
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -92,7 +114,7 @@ impl Solver {
         self.pool.install(job)
     }
 
-    pub(crate) fn report_to(&mut self, progress: std::sync::Arc<dyn Progress>) {
+    pub(crate) fn report_to(&mut self, progress: Arc<dyn Progress>) {
         self.monitor.progress = Some(progress);
     }
 
@@ -106,8 +128,10 @@ impl Solver {
             if Column::need_misere_play(columns) {
                 return misere::solve(positions, columns, &self.monitor);
             }
-            Ok(normal::solve(positions, Some(Column::need_grundy(columns)), &self.monitor)?
-                .values())
+            let solved = normal::solve(positions, columns, &self.monitor)?;
+            let values = solved.values();
+            self.monitor.discard(solved);
+            Ok(values)
         })
     }
 

@@ -1,5 +1,7 @@
 //! Jobs that write a certificate, and that check one.
 
+use std::time::Duration;
+
 use super::Solver;
 use crate::certificate::{Line, Statement, checker};
 use crate::error::Error;
@@ -13,7 +15,8 @@ pub(crate) struct Proved {
     pub(crate) values: Vec<Values>,
     /// What `claims` prove of each position.
     pub(crate) rows: Vec<Values>,
-    pub(crate) claims: Vec<Claim>,
+    /// `None` if a limit left no time or memory to choose them.
+    pub(crate) claims: Option<Vec<Claim>>,
 }
 
 impl Solver {
@@ -23,10 +26,20 @@ impl Solver {
         positions: &[Position],
         columns: &[Column],
     ) -> Result<Proved, Error> {
-        let needs_grundy = Column::need_grundy(columns);
+        /// Of the time, the part that is left for choosing the proof.
+        const RESERVE: u32 = 10;
+        const GRACE: Duration = Duration::from_millis(800);
+        let asked = [if Column::need_grundy(columns) { Column::Grundy } else { Column::Outcome }];
         let (rows, claims) = self.pool.install(|| {
-            let solved = normal::solve(positions, Some(needs_grundy), &self.monitor)?;
-            Ok::<_, Error>((solved.values(), solved.search.proof(solved.goals.iter().flatten())))
+            let mut solved = normal::solve(positions, &asked, &self.monitor.sparing_time(RESERVE))?;
+            if solved.search.is_full(&self.monitor) {
+                solved.search.make_room(&self.monitor);
+            }
+            let claims =
+                solved.search.proof(solved.goals.iter().flatten(), &self.monitor.with_grace(GRACE));
+            let rows = solved.values();
+            self.monitor.discard(solved);
+            Ok::<_, Error>((rows, claims))
         })?;
         let values = if Column::need_misere_play(columns) {
             self.solve(positions, columns)?

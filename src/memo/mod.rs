@@ -16,7 +16,7 @@ pub(crate) use table::hash;
 mod platform {
     pub(super) use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
-    pub(super) use crate::machine::prefetch;
+    pub(super) use crate::machine::{Forecast, prefetch};
 
     /// An arena block has 2^20 words.
     pub(super) const BLOCK_BITS: u32 = 20;

@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::arena::{Arena, Entry, Padded, VALUE_BITS, fold_places};
 use super::block::Block;
-use super::platform::{AtomicU32, AtomicU64, FIRST_INDEX_BITS, GENERATIONS, prefetch};
+use super::platform::{AtomicU32, AtomicU64, FIRST_INDEX_BITS, Forecast, GENERATIONS, prefetch};
 
 const EMPTY: u64 = 0;
 const SEALED: u64 = 1 << 32;
@@ -26,6 +26,8 @@ pub struct Table {
     /// Bit g is set once all of generation g is in later generations.
     drained: AtomicU32,
     len: Padded<AtomicU64>,
+    /// The next generation, once it is nearly due.
+    forecast: Forecast,
 }
 
 impl Default for Table {
@@ -35,6 +37,7 @@ impl Default for Table {
             generations: Block::many(GENERATIONS),
             drained: AtomicU32::new(0),
             len: Padded(AtomicU64::new(0)),
+            forecast: Forecast::default(),
         };
         table.slots(0);
         table
@@ -132,6 +135,11 @@ impl Table {
         change(value(old))
     }
 
+    /// Gives the entry this value if it has none. False if it has another.
+    pub fn settle(&self, entry: Entry, value: u64) -> bool {
+        self.update(entry, |old| if old == 0 { value } else { old }) == value
+    }
+
     /// Whether some key has this [`hash`]. It reads no key, so `true` is only a hint.
     #[inline]
     pub fn may_hold(&self, hash: u32) -> bool {
@@ -185,6 +193,8 @@ impl Table {
             let slots_needed = 2 * (self.len.0.fetch_add(1, Relaxed) + 1);
             if slots_needed.is_power_of_two() && slots_needed >> FIRST_INDEX_BITS != 0 {
                 self.drain((slots_needed.ilog2() - FIRST_INDEX_BITS) as usize);
+            } else if slots_needed >> slots_needed.trailing_zeros() == 0b1111 {
+                self.forecast.set(2 * slots_needed.next_power_of_two() * size_of::<u64>() as u64);
             }
         }
         (winner as Entry, winner == word)
@@ -216,6 +226,7 @@ impl Table {
             }
         }
         self.drained.fetch_or(1 << generation, AcqRel);
+        self.forecast.set(0);
     }
 }
 

@@ -9,6 +9,9 @@ use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::{Land, MAX_SPOTS, Mover, Name};
 use crate::rules::{Component, Position};
 
+const MAX_LENGTH: usize = 2_000_000;
+const MAX_PARTS: usize = 100_000;
+
 thread_local! {
     /// Kept because its buffers cost more to set up than a small position does to parse.
     static MOVER: RefCell<Mover> = RefCell::default();
@@ -18,6 +21,7 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        within_limits(text)?;
         let chars = characters(text);
         let mut components = Vec::new();
         for term in Span::new(&chars).split('+') {
@@ -31,6 +35,21 @@ impl FromStr for Position {
         }
         Ok(Self { components })
     }
+}
+
+/// Before any work, so that a refusal is quick. In GLOP's form `]` ends a part.
+fn within_limits(text: &str) -> Result<(), ParseError> {
+    let mut marks = 0;
+    for (column, (c, next)) in (1..).zip(text.chars().zip(text.chars().skip(1).chain(['!']))) {
+        marks += usize::from(c == '+' || c == ']' && !matches!(next, '!' | '+'));
+        let cause = match (column > MAX_LENGTH, marks >= MAX_PARTS) {
+            (true, _) => format!("a position may have at most {MAX_LENGTH} characters"),
+            (_, true) => format!("a sum may have at most {MAX_PARTS} parts"),
+            _ => continue,
+        };
+        return Err(ParseError { column, cause });
+    }
+    Ok(())
 }
 
 /// The heap that `term` names, unless it is to be read as Sprouts.

@@ -7,5 +7,5 @@ mod output;
 mod table;
 
 pub(crate) use cell::Cell;
-pub(crate) use output::Destination;
-pub(crate) use table::{Format, TableWriter};
+pub(crate) use output::{Destination, abandon_draft};
+pub(crate) use table::{Format, Marks, TableWriter};

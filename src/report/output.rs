@@ -4,8 +4,19 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
+
+/// The file that is being written. A draft that was finished or given up is no longer there.
+static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+/// For a process that is about to exit in mid-write.
+pub(crate) fn abandon_draft() {
+    if let Ok(Some(draft)) = DRAFT.lock().as_deref() {
+        _ = fs::remove_file(draft);
+    }
+}
 
 pub(crate) enum Destination {
     Stdout,
@@ -66,6 +77,7 @@ impl Destination {
             Self::Stream(path) => fill(&mut File::options().append(true).open(path)?),
             Self::File(path) => {
                 let mut draft = draft_beside(path)?;
+                _ = DRAFT.lock().map(|mut named| *named = Some(draft.path().into()));
                 fill(draft.as_file_mut())?;
                 if let Ok(old) = fs::metadata(path) {
                     draft.as_file().set_permissions(old.permissions())?;

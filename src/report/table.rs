@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::{Cell, escape};
+use crate::stop::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -62,13 +63,21 @@ pub(crate) struct TableWriter<'a> {
     line: String,
     notes: Vec<String>,
     has_unknown: bool,
+    /// Cells to add to each row in turn.
+    marks: Option<Marks>,
+    stop: Stop,
+    is_cut: bool,
 }
+
+pub(crate) type Marks = Box<dyn Iterator<Item = Vec<Cell<'static>>>>;
 
 impl<'a> TableWriter<'a> {
     pub(crate) fn new(
         out: &'a mut dyn Write,
         format: Format,
         header: &'a [&'a str],
+        marks: Option<Marks>,
+        stop: Stop,
     ) -> io::Result<Self> {
         let sink = if let Format::Csv | Format::Tsv = format {
             let mut csv = csv::WriterBuilder::new()
@@ -82,10 +91,39 @@ impl<'a> TableWriter<'a> {
         };
         let right = vec![false; header.len()];
         let (line, notes) = Default::default();
-        Ok(Self { sink, format, header, right, rows: 0, line, notes, has_unknown: false })
+        Ok(Self {
+            sink,
+            format,
+            header,
+            right,
+            rows: 0,
+            line,
+            notes,
+            has_unknown: false,
+            marks,
+            stop,
+            is_cut: false,
+        })
     }
 
+    /// At the stop it fails, and the table [is cut](Self::cut_at) but can still be finished.
     pub(crate) fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
+        if self.rows % 1024 == 1023 && self.stop.has_come() {
+            self.is_cut = true;
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        match self.marks.as_mut().and_then(Iterator::next) {
+            Some(marks) => self.push(&[cells, &marks].concat()),
+            None => self.push(cells),
+        }
+    }
+
+    /// The number of rows that were written, if the stop left out the rest.
+    pub(crate) fn cut_at(&self) -> Option<u64> {
+        self.is_cut.then_some(self.rows)
+    }
+
+    fn push(&mut self, cells: &[Cell]) -> io::Result<()> {
         self.has_unknown |= cells.iter().any(|cell| matches!(cell, Cell::Unknown));
         if self.rows == 0 {
             self.right =

@@ -1,7 +1,7 @@
 //! Take-and-break games: octal games, subtraction games and Grundy's game.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{Flow, Ruleset, Sum};
 
@@ -43,7 +43,8 @@ impl HeapGame {
 
     /// Strips of Aces' Nim where a neighbour may be burnt.
     pub(crate) fn kayles() -> Self {
-        Self::octal(&[0, 7, 7])
+        static SHARED: LazyLock<HeapGame> = LazyLock::new(|| HeapGame::octal(&[0, 7, 7]));
+        SHARED.clone()
     }
 
     /// Strips of Aces' Nim where a neighbour must be burnt.

@@ -72,7 +72,9 @@ pub(crate) fn by_reduced_forms(
             Some(Comparison::Apart(text))
         })
     };
-    Ok(compare())
+    let comparison = compare();
+    monitor.discard(forms);
+    Ok(comparison)
 }
 
 /// Every method returns `None` if a limit stops the work.
@@ -112,7 +114,7 @@ impl<'a> Forms<'a> {
             Component::Heap(game, _) => Graph::explore(game, &root, self.monitor),
             Component::Land(_) => Graph::explore(&Sprouts, &root, self.monitor),
         }?;
-        self.forest.grow(&graph, self.monitor)?;
+        self.forest.grow(&graph, self.monitor, |_, _| {})?;
         Some(graph.table.value(graph.table.find(component.key())?) as Tree)
     }
 

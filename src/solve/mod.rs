@@ -12,3 +12,11 @@ pub(crate) mod sequence;
 pub(crate) mod sweep;
 
 pub(crate) use monitor::{Monitor, Progress};
+
+/// Has each engine read its part of the store, one at a time.
+pub(crate) fn audit(store: &std::sync::Arc<crate::store::Store>, monitor: &Monitor) {
+    sequence::audit(store, monitor);
+    search::Search::resumed(monitor);
+    misere::audit(store, monitor);
+    census::audit(monitor);
+}

@@ -11,7 +11,7 @@ use super::sweep::sweep;
 use crate::error::Error;
 use crate::rules::heap::HeapGame;
 use crate::rules::{Component, Position};
-use crate::value::Values;
+use crate::value::{Column, Values};
 
 /// A finished job, with the search that can show why.
 pub(crate) struct Solved {
@@ -41,18 +41,21 @@ pub(super) fn largest_heaps(positions: &[Position]) -> BTreeMap<&HeapGame, u64> 
     largest
 }
 
-/// `needs_grundy` is false if outcomes are enough, and `None` if no land is to be searched.
+/// Lands are searched only as far as the columns need.
 pub(crate) fn solve<'p>(
     positions: &'p [Position],
-    needs_grundy: Option<bool>,
+    columns: &[Column],
     monitor: &Monitor,
 ) -> Result<Solved, Error> {
+    let needs_grundy = Column::need_grundy(columns);
+    let searched =
+        needs_grundy || columns.contains(&Column::Outcome) || !Column::need_misere_play(columns);
     let games: Vec<_> = largest_heaps(positions).into_iter().collect();
     let has_lands = positions
         .iter()
         .flat_map(|position| &position.components)
         .any(|part| matches!(part, Component::Land(_)));
-    let mut search = Search::new(Normal);
+    let mut search = if has_lands { Search::resumed(monitor) } else { Search::new(Normal, None) };
     // Under a time limit, a hard heap must leave time for the lands.
     let for_heaps = &monitor.with_share_of_time(if has_lands { 2 } else { 1 });
     let sequences = sweep(&games, for_heaps, |sequence| sequence)?;
@@ -66,7 +69,7 @@ pub(crate) fn solve<'p>(
                 Component::Land(key) => lands.push(&key[..]),
             }
         }
-        Some(search.goal(lands.into_iter(), heaps, needs_grundy?))
+        searched.then(|| search.goal(lands.into_iter(), heaps, needs_grundy))
     };
     let goals: Vec<_> = positions.par_iter().map(goal).collect();
     let mut open: Vec<_> = goals.iter().flatten().filter(|goal| goal.lives > 0).collect();

@@ -5,7 +5,7 @@ use crate::genus::{Exponents, Genus};
 use crate::notation::{characters, spelled};
 use crate::report::Cell;
 use crate::report::input::{Fault, Field};
-use crate::{CensusSummary, Column, NimValues, Position};
+use crate::{CensusSummary, Column, HeapGame, NimValues, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
@@ -40,14 +40,14 @@ impl Measure {
         }
     }
 
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         const GRUNDY: [&str; 5] = ["nimber", "nim_value", "grundy_value", "g(n)", "a(n)"];
         let name = if GRUNDY.contains(&name) { "grundy" } else { name };
         Self::all().find(|measure| measure.name() == name)
     }
 
     /// The cell that nimtab writes for the value which the field states.
-    pub(super) fn read(self, field: &Field) -> Result<Cell<'static>, Fault> {
+    pub(crate) fn read(self, field: &Field) -> Result<Cell<'static>, Fault> {
         let word = |words: &[&'static str]| {
             let found = words.iter().find(|word| word.eq_ignore_ascii_case(&field.text));
             found.map(|&word| Cell::text(word)).ok_or_else(|| expected(field, &words.join(" or ")))
@@ -95,6 +95,12 @@ pub(super) fn number(field: &Field) -> Result<u64, Fault> {
     };
     let number = field.text.parse().ok().or_else(|| read(&field.text));
     number.ok_or_else(|| expected(field, "a whole number, 0 or more, in plain digits"))
+}
+
+/// A spreadsheet takes a code for a number: it may drop the point of 0.0, or make it a comma.
+pub(crate) fn game(field: &Field) -> Result<HeapGame, Fault> {
+    let code = if field.text == "0" { "0.0".into() } else { field.text.replace(',', ".") };
+    code.parse().map_err(|error| field.within(&error))
 }
 
 /// The base and the exponent of `4^146`, `4^{146}` or `4¹⁴⁶`.

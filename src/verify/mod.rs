@@ -5,5 +5,5 @@ mod measure;
 mod table;
 
 pub(crate) use answers::{Answers, Question};
-pub(crate) use measure::Measure;
+pub(crate) use measure::{Measure, game};
 pub(crate) use table::{Row, Subject, Table};

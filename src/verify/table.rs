@@ -1,6 +1,6 @@
 //! Reads a table as claims: each row is about one subject, and each of its cells states a value.
 
-use super::measure::{Measure, number};
+use super::measure::{Measure, game, number};
 use crate::driver::{PeriodRow, census_spots};
 use crate::notation::suggestion;
 use crate::report::Cell;
@@ -230,14 +230,11 @@ impl<'a> Table<'a> {
         Ok(Row { fields, subject, claims })
     }
 
-    /// A spreadsheet takes a code for a number: it may drop the point of 0.0, or make it a comma.
     fn game_of(&self, fields: &[Field]) -> Result<HeapGame, Fault> {
         let Some(place) = self.game_place else {
             return self.game.clone().ok_or_else(|| self.sheet.fault("the table names no game"));
         };
-        let field = self.sheet.key(fields, place)?;
-        let code = if field.text == "0" { "0.0".into() } else { field.text.replace(',', ".") };
-        code.parse().map_err(|error| field.within(&error))
+        game(self.sheet.key(fields, place)?)
     }
 }
 

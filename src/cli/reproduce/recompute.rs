@@ -14,8 +14,7 @@ fn is_in_reach(subject: &Subject, measure: Measure, further: u8) -> bool {
     const HEAPS: u64 = 1 << 26;
     let spots = match measure {
         Measure::Value(Column::Outcome) => 22,
-        Measure::Value(Column::MisereOutcome) => 15,
-        GRUNDY => 15,
+        Measure::Value(Column::MisereOutcome) | GRUNDY => 15,
         _ => 10,
     };
     match subject {

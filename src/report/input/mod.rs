@@ -4,9 +4,11 @@ mod delimited;
 mod json;
 mod positions;
 mod sheet;
+mod text;
 
 pub(crate) use positions::positions;
 pub(crate) use sheet::Sheet;
+pub(crate) use text::read;
 
 use crate::ParseError;
 
@@ -41,26 +43,6 @@ pub(crate) struct Fault {
     pub(crate) cause: String,
     pub(crate) line: usize,
     pub(crate) column: usize,
-}
-
-/// The text of a file in UTF-8 or UTF-16, with LF line ends. Bytes of any other encoding become
-/// U+FFFD: harmless in a comment or a spare column, and reported in a position.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (units, odd) = bytes.as_chunks();
-        let units: Vec<_> =
-            units.iter().map(|&pair| unit(pair)).chain(odd.iter().map(|_| 0xfffd)).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{feff}')
-        .trim_end_matches('\u{1a}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
 }
 
 fn is_blank(c: char) -> bool {

@@ -91,7 +91,6 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    #[allow(dead_code)]
     pub(crate) fn format(&self) -> Format {
         match self.dialect {
             Dialect::Delimited('\t') => Format::Tsv,

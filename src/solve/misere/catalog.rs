@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow::Continue;
 
+use super::stored::Shelf;
 use crate::memo::Table;
 use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::{Mover, Sprouts};
@@ -13,24 +14,25 @@ use crate::value::{Class, NimValues};
 
 /// A reduced form that is not of the shape G + \*1, or from `HEAPS` on a heap of some game.
 pub(super) type Atom = u32;
-const HEAPS: Atom = 1 << 30;
+pub(super) const HEAPS: Atom = 1 << 30;
 
 /// An atom, plus \*1 if the lowest bit is set.
 pub(super) type Term = u32;
 
 pub(super) struct Catalog {
-    forms: Forest,
+    pub(super) forms: Forest,
     /// The reduced form of each small land, plus 1.
     lands: Table,
     /// The reduced forms of \*0, \*1, ….
     nim_heaps: Vec<Tree>,
     pub(super) games: Vec<Game>,
+    pub(super) shelf: Option<Shelf>,
 }
 
 pub(super) struct Game {
     pub(super) rules: HeapGame,
     /// The atom of heap 0.
-    first: Atom,
+    pub(super) first: Atom,
     /// By size of the heap.
     pub(super) terms: Vec<Term>,
     /// By size: the number of \*1s whose sum has the heap's own tree, if there is one.
@@ -49,7 +51,13 @@ impl Catalog {
         for _ in 0..=largest_nim_heap.max(3) {
             nim_heaps.push(forms.intern(&mut nim_heaps.clone(), 0));
         }
-        let mut catalog = Self { forms, lands: Table::default(), nim_heaps, games: Vec::new() };
+        let mut catalog = Self {
+            forms,
+            lands: Table::default(),
+            nim_heaps,
+            games: Vec::new(),
+            shelf: Shelf::new(monitor),
+        };
         let mut first = HEAPS;
         for (&rules, &largest) in games {
             let terms = catalog.heap_terms(rules, first, largest as usize, monitor);
@@ -101,6 +109,11 @@ impl Catalog {
         terms
     }
 
+    /// Its place in `games`.
+    pub(super) fn game(&self, rules: &HeapGame) -> Option<usize> {
+        self.games.binary_search_by(|game| game.rules.cmp(rules)).ok()
+    }
+
     /// The atom \*2.
     pub(super) fn two(&self) -> Atom {
         self.nim_heaps[2]
@@ -136,8 +149,14 @@ impl Catalog {
         let (mut parts, mut stacks) = (parts.into_iter(), Stacks::default());
         let sum = |count| self.forms.sum(parts.by_ref().take(count), &mut stacks, monitor);
         let form = self.forms.intern(&mut counts.into_iter().map(sum).collect::<Option<_>>()?, 0);
-        self.lands.record(self.lands.insert(key).0, u64::from(form) + 1);
+        self.keep_land(key, form);
+        self.learn_land(key, form);
         Some(form)
+    }
+
+    /// False if the land is known to have another form.
+    pub(super) fn learn_land(&self, key: &[u64], form: Tree) -> bool {
+        self.lands.settle(self.lands.insert(key).0, u64::from(form) + 1)
     }
 
     fn heap(&self, atom: Atom) -> Option<(&Game, usize)> {

@@ -18,6 +18,13 @@ use crate::value::NimValues;
 #[derive(Default)]
 pub(super) struct Verdicts(DashMap<Box<[Piece]>, bool, FxBuildHasher>);
 
+impl Verdicts {
+    /// False if the sum is known to have the other verdict.
+    pub(super) fn learn(&self, pieces: Box<[Piece]>, tame: bool) -> bool {
+        *self.0.entry(pieces).or_insert(tame) == tame
+    }
+}
+
 /// The number of a sum whose values allow it to be tame.
 type Id = u32;
 
@@ -28,6 +35,13 @@ struct Node {
     wild: f32,
     tame: f32,
     demands: Option<Vec<Demand>>,
+}
+
+impl Node {
+    fn settle(&mut self, tame: bool) {
+        (self.wild, self.tame) = if tame { (f32::INFINITY, 0.0) } else { (0.0, f32::INFINITY) };
+        self.demands = None;
+    }
 }
 
 /// The values of lands are dear, so a demand is worked out only when it looks the weakest.
@@ -126,7 +140,7 @@ impl<'a> Judge<'a> {
             return Some(false);
         }
         if let Some(tame) = self.verdicts.0.get(&*node.pieces).map(|tame| *tame) {
-            self.decide(id, tame);
+            self.nodes[id as usize].settle(tame);
             return Some(false);
         }
         let listed = node.demands.take();
@@ -177,10 +191,10 @@ impl<'a> Judge<'a> {
 
     fn decide(&mut self, id: Id, tame: bool) {
         let node = &mut self.nodes[id as usize];
-        (node.wild, node.tame) = if tame { (f32::INFINITY, 0.0) } else { (0.0, f32::INFINITY) };
-        node.demands = None;
+        node.settle(tame);
         self.oracle.monitor.advance(1);
-        self.verdicts.0.insert((*node.pieces).into(), tame);
+        self.oracle.engines.keep_verdict(&node.pieces, tame);
+        self.verdicts.learn((*node.pieces).into(), tame);
     }
 
     /// Drops the demands that are met, and the candidates that are wild.

@@ -124,17 +124,28 @@ impl<'a> Genera<'a> {
             .iter()
             .map(|&(number, twos, odd)| (&*self.exponents[number as usize], twos, odd));
         let exponents = Exponents::of_options(&options);
+        self.catalog.keep_genus(&frame.whole.atoms, &exponents);
+        let number = self.number(exponents);
+        self.sums.record(entry, u64::from(number) + 1);
+        monitor.advance(1);
+        Some(number)
+    }
+
+    #[inline]
+    fn number(&self, exponents: Exponents) -> u32 {
         let known = self.numbers.get(&exponents).map(|number| *number);
-        let number = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let exponents = Arc::new(exponents);
             *self
                 .numbers
                 .entry(Arc::clone(&exponents))
                 .or_insert_with(|| self.exponents.push(exponents) as u32)
-        });
-        self.sums.record(entry, u64::from(number) + 1);
-        monitor.advance(1);
-        Some(number)
+        })
+    }
+
+    /// False if the sum of these packed atoms is known to have other exponents.
+    pub(super) fn learn(&self, key: &[u64], exponents: Exponents) -> bool {
+        self.sums.settle(self.sums.insert(key).0, u64::from(self.number(exponents)) + 1)
     }
 }
 

@@ -7,24 +7,26 @@ mod mix;
 mod oracle;
 mod piece;
 mod play;
+mod stored;
 mod tail;
 
 use rayon::prelude::*;
 
 use catalog::Catalog;
-use class::{Judge, Verdicts};
-use genera::{Frame, Genera};
+use class::Judge;
+use genera::Frame;
 use mix::Mix;
 use oracle::{Engines, Oracle};
 use piece::Piece;
 use play::Misere;
+pub(super) use stored::audit;
 
 use super::Monitor;
 use super::normal::{self, largest_heaps};
 use super::search::{Goal, Search};
 use crate::error::Error;
 use crate::genus::Exponents;
-use crate::memo::{MAX_KEY_WORDS, Table};
+use crate::memo::MAX_KEY_WORDS;
 use crate::rules::{Component, Position};
 use crate::value::{Class, Column, NimValues, Values};
 
@@ -61,10 +63,9 @@ pub(crate) fn solve(
     if heaps > MAX_HEAPS {
         return Err(too_large("the largest heaps of all games together", heaps, MAX_HEAPS));
     }
-    let needs_grundy = Column::need_grundy(columns);
-    let searched = needs_grundy || asked(&[Column::Outcome]);
+
     let first_stage = monitor.with_share_of_time(2).with_half_of_memory();
-    let solved = normal::solve(positions, searched.then_some(needs_grundy), &first_stage)?;
+    let solved = normal::solve(positions, columns, &first_stage)?;
 
     let parts = positions.iter().flat_map(|position| &position.components);
     let nim_heaps = parts.filter_map(|part| {
@@ -72,15 +73,7 @@ pub(crate) fn solve(
     });
     let catalog = Catalog::new(nim_heaps.max().unwrap_or(0), &games, monitor);
     let mut rows = solved.values();
-    let mut engines = Engines {
-        catalog: &catalog,
-        sequences: solved.sequences,
-        lands: Table::default(),
-        normal: solved.search,
-        misere: Search::new(Misere(&catalog)),
-        genera: Genera::new(&catalog),
-        verdicts: Verdicts::default(),
-    };
+    let mut engines = Engines::new(&catalog, solved.sequences, solved.search, monitor);
     let row = |(position, values): (_, &mut Values)| Row {
         pieces: engines.pieces(position),
         mix: None,
@@ -125,6 +118,8 @@ pub(crate) fn solve(
             Some(())
         });
     }
+    monitor.discard(engines);
+    monitor.discard(catalog);
     Ok(rows.into_iter().map(|row| row.values).collect())
 }
 
@@ -144,6 +139,7 @@ fn each_row<'e>(
         while let Some(row) = next() {
             work(row, &mut judge);
         }
+        monitor.discard(judge);
     });
 }
 

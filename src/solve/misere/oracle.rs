@@ -28,7 +28,28 @@ pub(super) struct Engines<'a> {
     pub(super) verdicts: Verdicts,
 }
 
-impl Engines<'_> {
+impl<'a> Engines<'a> {
+    /// They start from what the store has.
+    pub(super) fn new(
+        catalog: &'a Catalog,
+        sequences: Vec<Sequence>,
+        normal: Search<Normal>,
+        monitor: &Monitor,
+    ) -> Self {
+        let facts = catalog.shelf.as_ref().map(|shelf| shelf.facts.clone());
+        let engines = Self {
+            catalog,
+            sequences,
+            lands: Table::default(),
+            normal,
+            misere: Search::new(Misere(catalog), facts),
+            genera: Genera::new(catalog),
+            verdicts: Verdicts::default(),
+        };
+        engines.restore(monitor);
+        engines
+    }
+
     pub(super) fn land(&self, key: &[u64]) -> Piece {
         let lives = key::lives(key);
         #[allow(clippy::cast_sign_loss)]
@@ -41,7 +62,7 @@ impl Engines<'_> {
         let piece = |component: &Component| match component {
             Component::Nim(size) => Piece::Nim(*size),
             Component::Heap(rules, size) => {
-                let game = self.catalog.games.partition_point(|game| game.rules < *rules);
+                let game = self.catalog.game(rules).expect("the catalog has the job's games");
                 Piece::Heap { game: game as u32, size: *size as u32 }
             }
             Component::Land(key) => self.land(key),

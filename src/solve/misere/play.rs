@@ -9,6 +9,7 @@ use crate::rules::sprouts::{Mover, key};
 use crate::rules::{Flow, Sum};
 use crate::solve::Monitor;
 use crate::solve::search::{NIMBERS, Play};
+use crate::store::Writer;
 use crate::value::NimValues;
 
 /// A key is a packed [`Mix`] that has an option; its nimber is its misère Grundy value.
@@ -88,6 +89,10 @@ impl Play for Misere<'_> {
             })?;
         }
         Continue(())
+    }
+
+    fn write_key(&self, key: &[u64], record: &mut Writer) {
+        self.0.write_mix(key, record);
     }
 
     #[allow(clippy::cast_precision_loss)]

@@ -83,8 +83,12 @@ fn is_closed(
                     }
                     Continue(())
                 });
-            // A loss has seen every option, and a win has found its move.
-            (walk.is_continue() == lost && monitor.check().is_continue()).then_some(())?;
+            monitor.check().continue_value()?;
+            match (lost, walk.is_continue()) {
+                (true, false) => return None,
+                (false, true) => moves.push(winning_move(&key, nimber, worker, monitor)?),
+                _ => {}
+            }
         }
         for (mut key, nimber) in moves.drain(..) {
             let claimed = level + (twos(&key) - level) % 2;
@@ -98,4 +102,25 @@ fn is_closed(
         }
     }
     Some(true)
+}
+
+/// For a win that came from the store, where the move that proved it may be spelled in other atoms.
+fn winning_move(
+    key: &[u64],
+    nimber: u8,
+    worker: &mut Worker<Misere>,
+    monitor: &Monitor,
+) -> Option<(Vec<u64>, u8)> {
+    let mut moves: Vec<_> = (0..nimber).map(|lower| (key.to_vec(), lower)).collect();
+    _ = worker.search().play().options(
+        key,
+        None,
+        &mut Scratch::default(),
+        monitor,
+        |_, option, added| {
+            moves.extend(option.parts().next().map(|part| (part.to_vec(), nimber ^ added)));
+            Continue(())
+        },
+    );
+    moves.into_iter().find(|(key, nimber)| worker.is_lost(key, *nimber) == Some(true))
 }

@@ -131,11 +131,11 @@ impl<'a, P: Play> Worker<'a, P> {
             tally.add(self.follow(land, choice, nimber));
         }
         let Some((_, best)) = tally.best else {
-            search.table.record(land, Facts::of_nimber(nimber).0);
+            search.record(land, Facts::of_nimber(nimber), &mut self.expander.key);
             return false;
         };
         if tally.win == 0.0 {
-            search.table.record(land, Facts::excluding(nimber).0);
+            search.record(land, Facts::excluding(nimber), &mut self.expander.key);
             return false;
         }
         let numbers = Numbers { win: tally.win, loss: tally.sum };

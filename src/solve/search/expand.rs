@@ -14,7 +14,7 @@ use crate::solve::Monitor;
 #[derive(Default)]
 pub(super) struct Expander<S> {
     scratch: S,
-    key: Vec<u64>,
+    pub(super) key: Vec<u64>,
     choices: Vec<(Choice, std::ops::Range<usize>)>,
     /// The keys of the choices' largest lands.
     keys: Vec<u64>,
@@ -84,7 +84,7 @@ impl<S> Expander<S> {
                 keys.extend_from_slice(main);
                 Continue(())
             });
-        search.table.record(land, excluded.0);
+        search.record(land, excluded, key);
         walk.continue_value()?;
 
         choices.sort_unstable_by_key(|(choice, _)| (choice.hash, choice.nimber, choice.sides));

@@ -23,6 +23,23 @@ impl Facts {
         Self(1 << nimber)
     }
 
+    /// 2·k + 1 for the nimber k, or twice the bits of the nimbers that are ruled out.
+    pub(super) fn to_stored(self) -> u64 {
+        self.nimber().map_or(self.0 << 1, |nimber| u64::from(nimber) << 1 | 1)
+    }
+
+    pub(super) fn of_stored(stored: u64) -> Option<Self> {
+        match (stored >> 1, stored & 1) {
+            (excluded @ ..KNOWN, 0) => Some(Self(excluded)),
+            (nimber, 1) if nimber < NIMBERS.into() => Some(Self::of_nimber(nimber as u8)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn contradicts(self, other: Self) -> bool {
+        Self(self.0 | other.0).nimber() == Some(NIMBERS)
+    }
+
     pub(super) fn nimber(self) -> Option<u8> {
         (self.0 & KNOWN != 0).then(|| self.least_possible())
     }

@@ -11,6 +11,7 @@ mod play;
 mod prior;
 mod proof;
 mod schedule;
+mod stored;
 
 pub(crate) use dfpn::Worker;
 pub(crate) use facts::NIMBERS;
@@ -22,12 +23,14 @@ pub(crate) use proof::Claim;
 
 use super::Monitor;
 use crate::memo::{Entry, Table};
+use crate::store::Topic;
 use crate::value::{Outcome, Values};
 
 pub(crate) struct Search<P> {
     play: P,
     table: Table,
     nodes: boxcar::Vec<Node>,
+    topic: Option<Topic>,
 }
 
 /// A question about a sum of lands and a nim heap.
@@ -41,8 +44,8 @@ pub(crate) struct Goal {
 }
 
 impl<P: Play> Search<P> {
-    pub(crate) fn new(play: P) -> Self {
-        Self { play, table: Table::default(), nodes: boxcar::Vec::new() }
+    pub(crate) fn new(play: P, topic: Option<Topic>) -> Self {
+        Self { play, table: Table::default(), nodes: boxcar::Vec::new(), topic }
     }
 
     pub(crate) fn play(&self) -> &P {
@@ -126,16 +129,21 @@ impl<P: Play> Search<P> {
     }
 
     /// The limit is for the whole process, and the table grows in steps.
-    fn is_full(&self, monitor: &Monitor) -> bool {
+    pub(crate) fn is_full(&self, monitor: &Monitor) -> bool {
         self.nodes.count() > MAX_NODES / 8 * 7
             || monitor.memory_used() > monitor.memory_limit / 10 * 9
     }
 
     /// Drops the lists of options, which are the bulk of the search state, and if need be the proof
     /// numbers too. False if what is proved leaves too little room to go on.
-    fn make_room(&mut self, monitor: &Monitor) -> bool {
+    pub(crate) fn make_room(&mut self, monitor: &Monitor) -> bool {
         let count = self.nodes.count();
-        (0..count).for_each(|node| _ = self.nodes.get_mut(node).map(|node| node.choices.take()));
+        for node in 0..count {
+            if node % 4096 == 0 && monitor.out_of_time() {
+                return false;
+            }
+            self.nodes.get_mut(node).map(|node| node.choices.take());
+        }
         if count > MAX_NODES / 2 || monitor.release_memory() > monitor.memory_limit / 2 {
             for node in std::mem::take(&mut self.nodes) {
                 self.table.update(node.land, |value| Facts(value).with_node(None).0);

@@ -3,6 +3,7 @@
 use crate::rules::sprouts::{Mover, key};
 use crate::rules::{Flow, Sum};
 use crate::solve::Monitor;
+use crate::store::Writer;
 
 /// A game in which a component's nimber is the mex of its options' nimbers.
 pub(crate) trait Play: Sync {
@@ -21,6 +22,9 @@ pub(crate) trait Play: Sync {
 
     /// About how many moves the component can last, and how many options it has.
     fn size(&self, key: &[u64]) -> (u64, f32);
+
+    /// Names the component in a record of the store.
+    fn write_key(&self, key: &[u64], record: &mut Writer);
 }
 
 /// Sprouts in normal play. A component is a land.
@@ -42,5 +46,9 @@ impl Play for Normal {
 
     fn size(&self, key: &[u64]) -> (u64, f32) {
         (key::lives(key), key::options_estimate(key))
+    }
+
+    fn write_key(&self, key: &[u64], record: &mut Writer) {
+        record.key(key);
     }
 }

@@ -57,6 +57,9 @@ impl Generator {
         let heavy = previous.is_some_and(|old| old.work > WORTH_THREADS * old.heaps_done);
         let threads = if heavy { threads.min(values.len() / (64 * LANES)).max(1) } else { 1 };
         let blocks = if threads > 1 { 8 * threads } else { 1 };
+        // The first generator of a resumed sequence serves only to show whether threads will pay.
+        let resumed = previous.is_none() && values.len() > 64 * LANES;
+        let service = if resumed { 64 * LANES } else { values.len() };
         let takes = game.takes(2);
         let mut splits = Splits::new(values, &space, blocks * LANES, &rare);
         same_space.inspect(|old| splits.inherit(&old.splits));
@@ -68,7 +71,7 @@ impl Generator {
             threads,
             spreads: Vec::new(),
             glider: None,
-            expires: 2 * values.len(),
+            expires: values.len() + service,
             heaps_done: 0,
             work: 0,
         }

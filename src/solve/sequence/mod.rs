@@ -7,7 +7,11 @@ mod kernel;
 mod period;
 mod space;
 mod splits;
+mod stored;
 mod values;
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use generator::{Generator, HEAD};
 pub use period::Period;
@@ -18,6 +22,7 @@ use values::{Stored, with_values};
 use super::Monitor;
 use crate::error::Error;
 use crate::rules::heap::HeapGame;
+use crate::store::Store;
 use crate::value::Mex;
 
 /// The Grundy values of a game's heaps, from heap 0 on.
@@ -98,16 +103,23 @@ pub(crate) fn compute(
         )
     };
     let heaps = usize::try_from(max).unwrap_or(usize::MAX).saturating_add(1);
-    let mut run = Run {
-        game,
-        values: Stored::Narrow(Vec::new()),
-        histogram: Histogram::default(),
-        generator: None,
-        work: 0,
-    };
+    let topic = monitor.topic(format_args!("{}{game}", stored::TOPIC));
+    let values = topic
+        .as_ref()
+        .map_or(Stored::Narrow(Vec::new()), |topic| stored::restore(topic, heaps, monitor));
+    let mut run = Run { game, values, histogram: Histogram::default(), generator: None, work: 0 };
     monitor.begin("solving", "heaps", Some(max.saturating_add(1)));
+    monitor.advance(run.values.len() as u64);
+    // After a stop there may still be a hundred thousand games, each with a row to write.
+    let stride =
+        if monitor.stop.with_grace(Duration::from_millis(100)).has_come() { 1 } else { 16_384 };
     let mut stopped = false;
     loop {
+        let proof = with_values!(&run.values, values => period::prove(game, values));
+        if proof.is_some() || run.values.len() == heaps || stopped {
+            with_values!(&mut run.values, values => values.truncate(proof.map_or(heaps, |proof| proof.1)));
+            return Ok(Sequence { values: run.values, period: proof.map(|proof| proof.0) });
+        }
         // Looking for a period after each quarter costs a few operations a heap.
         let known = run.values.len();
         let goal = heaps.min(known + (known / 4).max(HEAD));
@@ -121,15 +133,18 @@ pub(crate) fn compute(
         while run.values.len() < goal && !stopped {
             let before = run.values.len();
             // One thread keeps a probe's count of work, and so its verdict, the same everywhere.
-            run.step(goal.min(before + 16_384), if probing { 1 } else { (allowance.threads)() });
+            run.step(goal.min(before + stride), if probing { 1 } else { (allowance.threads)() });
+            topic.iter().for_each(|topic| stored::keep(topic, &run.values, before));
             monitor.advance((run.values.len() - before) as u64);
             stopped = monitor.check().is_break();
         }
-        let proof = with_values!(&run.values, values => period::prove(game, values));
-        if proof.is_some() || goal == heaps || stopped {
-            with_values!(&mut run.values, values => values.truncate(proof.map_or(heaps, |proof| proof.1)));
-            return Ok(Sequence { values: run.values, period: proof.map(|proof| proof.0) });
-        }
+    }
+}
+
+/// Reads every sequence in the store, which brings out any fault in them.
+pub(super) fn audit(store: &Arc<Store>, monitor: &Monitor) {
+    for game in store.topics_after(stored::TOPIC) {
+        stored::restore(&store.topic(format!("{}{game}", stored::TOPIC)), usize::MAX, monitor);
     }
 }
 

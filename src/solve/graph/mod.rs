@@ -3,10 +3,14 @@
 //! A move lowers the rank. So layers are expanded from the top and evaluated from the bottom, and
 //! within a layer no thread needs another's result.
 
+mod stored;
+
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;
 
 use rayon::prelude::*;
+
+pub(super) use stored::Shelf;
 
 use super::Monitor;
 use crate::memo::{Entry, Table};
@@ -15,10 +19,13 @@ use crate::rules::{Ruleset, Sum};
 /// Closes a sum in a list of entries.
 const END: Entry = 0;
 
+#[derive(Default)]
 pub(super) struct Graph {
     pub(super) table: Table,
-    /// Highest rank first.
-    layers: Vec<Vec<Batch>>,
+    /// By rank.
+    layers: BTreeMap<u64, Vec<Batch>>,
+    /// The components whose options have yet to be listed, by rank.
+    waiting: BTreeMap<u64, Vec<Entry>>,
 }
 
 /// The options of some components. For each: its entry, the lengths of the two lists of
@@ -122,31 +129,49 @@ impl<S> Expander<S> {
 impl Graph {
     /// `None` if a limit stops the work.
     pub(super) fn explore<R: Ruleset>(rules: &R, roots: &Sum, monitor: &Monitor) -> Option<Self> {
-        monitor.begin("listing", "components", None);
-        let table = Table::default();
-        let mut waiting = BTreeMap::<u64, Vec<Entry>>::new();
+        let mut graph = Self::default();
+        graph.add_roots(rules, roots);
+        graph.expand(rules, None, monitor).map(|()| graph)
+    }
+
+    pub(super) fn add_roots(&mut self, rules: &impl Ruleset, roots: &Sum) {
         for root in roots.parts() {
-            if let (entry, true) = table.insert(root) {
-                waiting.entry(rules.rank(root)).or_default().push(entry);
+            if let (entry, true) = self.table.insert(root) {
+                self.waiting.entry(rules.rank(root)).or_default().push(entry);
             }
         }
-        let mut layers = Vec::new();
-        while let Some((_, layer)) = waiting.pop_last() {
+    }
+
+    /// Lists the options of all that is waiting, and of all that arises from it.
+    pub(super) fn expand<R: Ruleset>(
+        &mut self,
+        rules: &R,
+        shelf: Option<&Shelf>,
+        monitor: &Monitor,
+    ) -> Option<()> {
+        monitor.begin("listing", "components", None);
+        while let Some((rank, layer)) = self.waiting.pop_last() {
             let batch_size = (layer.len() / (16 * rayon::current_num_threads())).clamp(1, 128);
             let expanded: Vec<_> = layer
                 .par_chunks(batch_size)
                 .with_max_len(4)
                 .map_init(Expander::default, |expander, batch| {
-                    expander.expand(rules, &table, batch, monitor)
+                    let (batch, found) = expander.expand(rules, &self.table, batch, monitor)?;
+                    if let Some(shelf) = shelf {
+                        shelf.keep_keys(&self.table, found.iter().map(|&(_, entry)| entry));
+                        shelf.keep_options(&batch);
+                    }
+                    Some((batch, found))
                 })
                 .collect::<Option<_>>()?;
-            let (batches, found): (Vec<_>, Vec<_>) = expanded.into_iter().unzip();
-            for (rank, entry) in found.into_iter().flatten() {
-                waiting.entry(rank).or_default().push(entry);
+            for (batch, found) in expanded {
+                self.layers.entry(rank).or_default().push(batch);
+                found
+                    .into_iter()
+                    .for_each(|(rank, entry)| self.waiting.entry(rank).or_default().push(entry));
             }
-            layers.push(batches);
         }
-        Some(Self { table, layers })
+        Some(())
     }
 
     /// Records for each component the value that `rule` makes of its options, whose values are
@@ -155,15 +180,15 @@ impl Graph {
     pub(super) fn evaluate<B: Default>(
         &self,
         monitor: &Monitor,
-        rule: impl Fn(Options, &mut B) -> Option<u64> + Sync,
+        rule: impl Fn(Entry, Options, &mut B) -> Option<u64> + Sync,
     ) -> Option<()> {
         monitor.begin("solving", "components", Some(self.table.count()));
-        self.layers.iter().rev().try_for_each(|layer| {
+        self.layers.values().try_for_each(|layer| {
             layer.par_iter().with_max_len(4).try_for_each_init(B::default, |buffer, batch| {
                 monitor.check().continue_value()?;
                 let mut count = 0;
                 for (entry, options) in batch.components() {
-                    self.table.record(entry, rule(options, buffer)?);
+                    self.table.record(entry, rule(entry, options, buffer)?);
                     count += 1;
                 }
                 monitor.advance(count);
@@ -172,8 +197,8 @@ impl Graph {
         })
     }
 
-    pub(super) fn entries(&self) -> impl ParallelIterator<Item = Entry> {
-        let batches = self.layers.par_iter().flatten();
-        batches.flat_map_iter(|batch| batch.components().map(|(entry, _)| entry))
+    /// The components that have had their options listed, a layer at a time from the lowest rank.
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.layers.values().flatten().flat_map(|batch| batch.components().map(|(entry, _)| entry))
     }
 }

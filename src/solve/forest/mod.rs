@@ -1,7 +1,10 @@
 //! Game trees, each stored once, with their nim-values and class: literal trees, or misère
 //! reduced forms.
 
+mod stored;
+
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
@@ -26,6 +29,8 @@ struct Node {
     misere_grundy: u32,
     class: Class,
     is_nim_heap: bool,
+    /// Whether it is in the store.
+    kept: AtomicBool,
     /// The longest game that it can have.
     height: u32,
     /// The H for which it is H + \*1, if it is a reduced form of that shape.
@@ -93,16 +98,23 @@ impl Forest {
         self.node(tree).less_one.map_or(tree << 1, |rest| rest << 1 | 1)
     }
 
-    /// Makes the value of each component of `graph` its tree.
-    pub(super) fn grow(&self, graph: &Graph, monitor: &Monitor) -> Option<()> {
+    /// Makes the value of each component of `graph` its tree, which `keep` is shown first.
+    pub(super) fn grow(
+        &self,
+        graph: &Graph,
+        monitor: &Monitor,
+        keep: impl Fn(Entry, Tree) + Sync,
+    ) -> Option<()> {
         let tree = |entry: &Entry| graph.table.value(*entry) as Tree;
-        graph.evaluate(monitor, |options, stacks: &mut Stacks| {
+        graph.evaluate(monitor, |entry, options, stacks: &mut Stacks| {
             stacks.options.extend(options.singles.iter().map(tree));
             for parts in options.sums() {
                 let sum = self.sum(parts.iter().map(tree), stacks, monitor)?;
                 stacks.options.push(sum);
             }
-            Some(self.intern(&mut stacks.options, 0).into())
+            let own = self.intern(&mut stacks.options, 0);
+            keep(entry, own);
+            Some(own.into())
         })
     }
 
@@ -124,10 +136,11 @@ impl Forest {
         )
     }
 
-    /// The exponents of the genus of every tree. A tree's options are older than it is.
-    pub(super) fn exponents(&self) -> Vec<Exponents> {
+    /// The exponents of the genus of every tree, or at a limit of the oldest. A tree's options are
+    /// older than it is.
+    pub(super) fn exponents(&self, monitor: &Monitor) -> Vec<Exponents> {
         let mut all: Vec<Exponents> = Vec::with_capacity(self.count());
-        for (_, node) in &self.nodes {
+        for (_, node) in self.nodes.iter().take_while(|_| monitor.check().is_continue()) {
             all.push(Exponents::of_options(
                 &node.options.iter().map(|&option| (&all[option as usize], 0, false)),
             ));
@@ -274,6 +287,15 @@ impl Forest {
         let less_one = self.reducing.then(|| self.less_one(&options)).flatten();
         let is_nim_heap = options.len() == grundy as usize
             && options.iter().all(|&option| self.node(option).is_nim_heap);
-        Node { options, grundy, misere_grundy, class, is_nim_heap, height, less_one }
+        Node {
+            options,
+            grundy,
+            misere_grundy,
+            class,
+            is_nim_heap,
+            kept: false.into(),
+            height,
+            less_one,
+        }
     }
 }

@@ -1,0 +1,103 @@
+//! `merge`: the shards of a job, or stores, joined.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::output::OutputOptions;
+use super::session::tell_of_torn_ends;
+use super::source::Source;
+use super::{Failure, Session};
+use crate::shard::{Merger, Refusal};
+use crate::store::{Store, StoreError};
+
+/// Join the shards of one job, or join stores
+#[derive(Args)]
+#[command(after_help = "\
+The table is that of the job without --shard, by default in the format of the first shard. Stores
+are added to the store that --out names. It exits 1 on a conflict, and 3 if a shard is missing.
+
+Examples:
+  nimtab merge part-1.csv part-2.csv --out periods.csv
+  nimtab merge store-1 store-2 --out store")]
+pub(super) struct Merge {
+    /// Tables that --shard wrote, in any order; or folders that --store made
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+impl Merge {
+    pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
+        match self
+            .files
+            .iter()
+            .find(|path| path.is_dir())
+            .map(|_| self.files.iter().find(|path| path.is_file()))
+        {
+            None => self.join_tables(session),
+            Some(None) => self.join_stores(session),
+            Some(Some(file)) => Err(Failure::Input(format!(
+                "{} is a file among folders: merge tables and stores apart",
+                file.display()
+            ))),
+        }
+    }
+
+    fn join_tables(&self, session: &Session) -> Result<(), Failure> {
+        const NAMED: usize = 100;
+        let (mut output, mut merger) = (self.output.table()?, Merger::default());
+        for path in &self.files {
+            let source = Source::read(path)?;
+            merger.add(&source.name, &source.text).map_err(|refusal| match refusal {
+                Refusal::Unreadable(fault) => source.failure(&fault),
+                Refusal::Conflict(fault) => Failure::Differs(source.describe(&fault)),
+            })?;
+        }
+        if merger.has_altered_keys() {
+            let cause = "a position or a code in these shards is not the one that their job had";
+            return Err(Failure::Input(format!("{cause}; a spreadsheet may have changed it")));
+        }
+        output.format = self.output.named_format().or(merger.format).unwrap_or(output.format);
+        session.write(&output, &merger.header(), |table| {
+            merger.rows().try_for_each(|row| table.row(row))
+        })?;
+        let mut gaps = merger.gaps();
+        let named: Vec<_> = gaps.by_ref().take(NAMED).collect();
+        match (named.join("; "), gaps.count()) {
+            (none, _) if none.is_empty() => Ok(()),
+            (named, 0) => Err(Failure::Missing(named)),
+            (named, more) => Err(Failure::Missing(format!("{named}; and {more} more"))),
+        }
+    }
+
+    /// Nothing is added unless all of the stores are sound and agree.
+    fn join_stores(&self, session: &Session) -> Result<(), Failure> {
+        let Some(out) =
+            self.output.out.as_ref().filter(|out| *out != "-" && self.output.format.is_none())
+        else {
+            return Err(Failure::Input(
+                "stores are joined into a folder: give --out DIR, and no --format".into(),
+            ));
+        };
+        let own = out.canonicalize().ok();
+        let others =
+            self.files.iter().filter(|folder| own.is_none() || folder.canonicalize().ok() != own);
+        let store = Arc::new(Store::consulting(out, others, session.stop.clone())?);
+        tell_of_torn_ends(&store);
+        let is_whole = session.solver.audit(&store);
+        store.flush().map_err(|error| match error {
+            StoreError::Conflict(_) => Failure::Differs(format!("conflict: {error}")),
+            _ => error.into(),
+        })?;
+        if !is_whole {
+            return Err(Failure::Missing(
+                "a limit or a signal stopped the check of the stores; none was joined".into(),
+            ));
+        }
+        session.say(format_args!("{}: {} bytes added", out.display(), store.absorb()?));
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! New records on their way to the disk. Each thread fills a buffer of its own.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::frame::Frame;
+use super::log::Log;
+use super::{StoreError, Writer};
+
+/// About the most that all buffers hold together, and so the size of a frame.
+const BUFFERED: usize = 1 << 20;
+
+#[derive(Default)]
+struct Buffer {
+    sections: Vec<(Arc<str>, Writer)>,
+    bytes: usize,
+}
+
+/// On a cache line of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct Lane(Mutex<Buffer>);
+
+pub(super) struct Journal {
+    path: PathBuf,
+    /// Opened for appending, and apart from the log's, whose place in the file it must not move.
+    file: File,
+    /// Held while a frame is written. After a failure nothing may follow the torn end.
+    broken: Mutex<bool>,
+    unsynced: AtomicBool,
+    lanes: Box<[Lane]>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no thread panics")
+}
+
+impl Journal {
+    pub(super) fn new(log: &Log) -> Result<Self, StoreError> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Ok(Self {
+            path: log.path.clone(),
+            file: log.with_file(|_| File::options().append(true).open(&log.path))?,
+            broken: Mutex::new(false),
+            unsynced: AtomicBool::new(false),
+            lanes: (0..cores).map(|_| Lane::default()).collect(),
+        })
+    }
+
+    /// Returns whether it is time to flush.
+    pub(super) fn add(&self, topic: &Arc<str>, record: &[u8]) -> bool {
+        /// An engine writes to at most so many topics by turns.
+        const RECENT: usize = 8;
+        let lane = rayon::current_thread_index().unwrap_or(0) % self.lanes.len();
+        let Buffer { sections, bytes } = &mut *lock(&self.lanes[lane].0);
+        let back = sections.iter().rev().take(RECENT).position(|(own, _)| Arc::ptr_eq(own, topic));
+        if back.is_none() {
+            sections.push((Arc::clone(topic), Writer::default()));
+        }
+        let place = sections.len() - 1 - back.unwrap_or(0);
+        sections[place].1.bytes(record);
+        *bytes += record.len();
+        *bytes > (BUFFERED / self.lanes.len()).max(1 << 16)
+    }
+
+    /// Writes the buffers as one frame, if they are `wanted`. They are all taken at one instant, so
+    /// a frame never has a result without the results that it rests on.
+    pub(super) fn flush(&self, wanted: impl FnOnce() -> bool) -> Result<(), StoreError> {
+        let mut broken = lock(&self.broken);
+        let locked: Vec<_> = self.lanes.iter().map(|lane| lock(&lane.0)).collect();
+        let sections: Vec<_> = locked
+            .into_iter()
+            .flat_map(|mut buffer| std::mem::take(&mut *buffer).sections)
+            .collect();
+        if sections.is_empty() || *broken || !wanted() {
+            return Ok(());
+        }
+        let frame = Frame::pack(sections.iter().map(|(topic, records)| (&**topic, &records.0[..])));
+        self.append(&frame).inspect_err(|_| *broken = true)
+    }
+
+    pub(super) fn append(&self, frame: &[u8]) -> Result<(), StoreError> {
+        let written = (&self.file).write_all(frame);
+        self.unsynced.store(true, Relaxed);
+        written.map_err(|error| self.failure(error))
+    }
+
+    pub(super) fn sync(&self) -> Result<(), StoreError> {
+        let synced =
+            if self.unsynced.swap(false, Relaxed) { self.file.sync_data() } else { Ok(()) };
+        synced.map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> StoreError {
+        StoreError::Io(self.path.clone(), error)
+    }
+}

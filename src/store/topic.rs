@@ -1,0 +1,113 @@
+//! How an engine writes and reads its records.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::log::{Log, Section};
+use super::{Flaw, Reader, Store, StoreError, Writer};
+
+impl Store {
+    pub(crate) fn topic(self: &Arc<Self>, name: impl Into<Arc<str>>) -> Topic {
+        Topic { store: Arc::clone(self), name: name.into() }
+    }
+
+    /// What follows `prefix` in the names of the topics, each once.
+    pub(crate) fn topics_after(&self, prefix: &str) -> Vec<&str> {
+        let names = self.logs.iter().flat_map(Log::topics);
+        let mut names: Vec<_> = names.filter_map(|name| name.strip_prefix(prefix)).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// The scopes under `family`, in each of which one job has numbered things in its own way.
+    pub(crate) fn scopes(self: &Arc<Self>, family: &str) -> Vec<Scope> {
+        let names = self.topics_after(&format!("{family}/"));
+        let mut ids: Vec<_> = names.iter().filter_map(|name| name.split('/').next()).collect();
+        ids.dedup();
+        ids.iter().map(|id| Scope(self.topic(format!("{family}/{id}")))).collect()
+    }
+
+    /// Its id is random, so that stores can be joined.
+    pub(crate) fn new_scope(self: &Arc<Self>, family: &str) -> Scope {
+        Scope(self.topic(format!("{family}/{:016x}", RandomState::new().hash_one(()))))
+    }
+}
+
+/// Topics whose records refer to each other by number.
+pub(crate) struct Scope(Topic);
+
+impl Scope {
+    pub(crate) fn topic(&self, name: &str) -> Topic {
+        self.0.store.topic(format!("{}/{name}", self.0.name))
+    }
+}
+
+/// The records of one kind.
+#[derive(Clone)]
+pub(crate) struct Topic {
+    store: Arc<Store>,
+    name: Arc<str>,
+}
+
+impl Topic {
+    /// Adds a record. Whatever was kept before this call, by any thread, reaches the disk no later.
+    pub(crate) fn keep(&self, fill: impl FnOnce(&mut Writer)) {
+        if Writer::with(fill, |record| self.store.journal.add(&self.name, record)) {
+            _ = self.store.flush();
+        }
+    }
+
+    /// Visits the records that the store had at the start, and returns whether it came to their
+    /// end. `go_on` is asked only between frames, so no record is read without those before it.
+    pub(crate) fn read(
+        &self,
+        go_on: impl Fn() -> bool,
+        mut visit: impl FnMut(&mut Reader) -> Result<(), Flaw>,
+    ) -> bool {
+        self.read_frames(go_on, |records| records.iter_mut().try_for_each(&mut visit))
+    }
+
+    /// As [`read`](Self::read), for records that start with a number and may rest on those with a
+    /// lower one. Several threads' records stand in a frame in any order.
+    pub(crate) fn read_in_order(
+        &self,
+        go_on: impl Fn() -> bool,
+        mut visit: impl FnMut(&mut Reader) -> Result<(), Flaw>,
+    ) -> bool {
+        self.read_frames(go_on, |records| {
+            records.sort_by_cached_key(|record| record.clone().number::<u64>().ok());
+            records.iter_mut().try_for_each(&mut visit)
+        })
+    }
+
+    fn read_frames(
+        &self,
+        go_on: impl Fn() -> bool,
+        mut visit: impl FnMut(&mut [Reader]) -> Result<(), Flaw>,
+    ) -> bool {
+        let (mut bytes, mut section) = (Vec::new(), Vec::new());
+        let mut read = |log: &Log, frame: &[Section]| {
+            bytes.clear();
+            for place in frame {
+                log.read(place.bytes.clone(), &mut section)?;
+                bytes.append(&mut section);
+            }
+            Reader::records(&bytes).and_then(|mut records| visit(&mut records)).map_err(|flaw| {
+                match flaw {
+                    Flaw::Malformed => StoreError::Malformed(self.name.to_string()),
+                    Flaw::Conflict => StoreError::Conflict(self.name.to_string()),
+                }
+            })
+        };
+        let whole = self.store.logs.iter().all(|log| {
+            let mut frames = log.sections(&self.name).chunk_by(|a, b| a.frame == b.frame);
+            frames.all(|frame| {
+                go_on() && read(log, frame).map_err(|error| self.store.fail(error)).is_ok()
+            })
+        });
+        self.store.cut_short.fetch_or(!whole, Relaxed);
+        whole
+    }
+}
