@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 
 JOBS = [
-    "heaps 0.6 --max 20000000 --min 19999990",
-    "period 0.?????? --limit 100000",
+    "heaps 0.6 --max 40000000 --min 39999990",
+    "period 0.????? --limit 100000",
     "sprouts --max 60",
     "sprouts --max 60 --proof proof",
     "sprouts --max 30 --columns misere_outcome",
@@ -24,9 +24,9 @@ JOBS = [
     "strips --max 400 --misere",
     "census 8 --summary",
     "census 8",
-    "compare T60 T72",
+    "compare S9 S15",
     "solve S40 --explain",
-    "reproduce --all --further 9",
+    "reproduce --all --further 3",
 ]
 
 

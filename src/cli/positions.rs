@@ -58,14 +58,13 @@ impl PositionOptions {
         let proved = session.solver.prove(&positions, columns)?;
         // Neither file is lost for the failure of the other.
         let written = write(session, &output, keys, columns, proved.values);
-        let certified = match &proved.claims {
-            Some(claims) => session.write_bytes(&proof, |out| {
-                certificate::write(out, names.iter().zip(&proved.rows), claims)
-            }),
-            None => Err(Failure::Missing(format!(
-                "no time or memory was left for the certificate, and {proof} is as it was"
-            ))),
-        };
+        let certified = session.write_bytes(&proof, |out| {
+            certificate::write(out, names.iter().zip(&proved.rows), &proved.claims)
+        });
+        let certified = certified.and(match proved.left_out {
+ 0 => Ok(()),
+ count => Err(Failure::Missing(format!("a limit or a signal stopped the work, and {proof} lacks {count} of the rows that are known"))),
+});
         match written {
             Err(Failure::ClosedPipe) => certified.and(written),
             _ => written.and(certified),

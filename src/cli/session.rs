@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::Failure;
 use super::options::RunOptions;
 use super::output::Output;
-use super::watchdog::{WRITING_GRACE, Watchdog};
+use super::watchdog::{WRITING_GRACE, Watchdog, working_memory};
 use crate::report::{Cell, Destination, Marks, TableWriter};
 use crate::shard::MARKS;
 use crate::stop::Stop;
@@ -35,7 +35,7 @@ impl Session {
         let threads = options.threads.first().copied();
         let mut solver = threads.map_or_else(Solver::new, Solver::with_threads)?;
         solver.obey(stop.clone());
-        options.memory_limit.inspect(|&limit| solver.set_memory_limit(limit));
+        options.memory_limit.inspect(|&limit| solver.set_memory_limit(working_memory(limit)));
         let store = options.store.as_deref().map(|folder| Store::open(folder, stop.clone()));
         let store = store.transpose()?.map(Arc::new);
         if let Some(store) = &store {

@@ -21,6 +21,18 @@ const SAVING_INTERVAL: Duration = Duration::from_millis(500);
 /// Below this a limit on memory cannot be kept, and only the engines heed it.
 const LEAST_MEMORY: u64 = 32 << 20;
 
+/// The limit for the engines. A table takes its memory in pages of 2 MiB, which under a small limit
+/// would carry the process past the watchdog's.
+pub(super) fn working_memory(limit: u64) -> u64 {
+    const STEP: u64 = 8 << 20;
+    if limit < LEAST_MEMORY { limit } else { limit.min(most_memory(limit) - STEP) }
+}
+
+/// Short of 110%, since the watchdog looks only now and then.
+fn most_memory(limit: u64) -> u64 {
+    limit.saturating_add(limit / 14)
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Watchdog {
     store: Arc<OnceLock<Arc<Store>>>,
@@ -35,8 +47,7 @@ impl Watchdog {
         // With a handler, a limit on the size of files fails a write, as a full disk does.
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-        let most_memory = memory_limit.filter(|&limit| limit >= LEAST_MEMORY);
-        let most_memory = most_memory.map(|limit| limit.saturating_add(limit / 14));
+        let most_memory = memory_limit.filter(|&limit| limit >= LEAST_MEMORY).map(most_memory);
         let (watchdog, overdue) = (Self::default(), stop.with_grace(LAST_GRACE));
         let own = watchdog.clone();
         Builder::new().spawn(move || {
@@ -49,7 +60,7 @@ impl Watchdog {
                     own.exit("stopped while waiting, reading or writing");
                 }
                 if most_memory.is_some_and(|most| machine::resident_memory() > most) {
-                    own.exit("the memory limit is too small for this job's rows");
+                    own.exit("the memory limit is too small for this job");
                 }
             }
         })?;

@@ -43,16 +43,14 @@ impl Solver {
         if let Some(twos) = (0..settled).find(|&twos| a.exponent(twos) != b.exponent(twos)) {
             return Ok(Some(Comparison::by_nim(a.exponent(twos), twos)));
         }
-        let wild = ["T5", "T9", "*4", "0.07:10", "0.07:12", "0L3", "S4"];
-        let wild = wild.map(|text| text.parse::<Position>().expect("it is a position").components);
-        let beside = |x: &Vec<_>| {
-            games.clone().map(|game| Position { components: [&game.components[..], x].concat() })
-        };
-        // Beside a wild game a large nim heap is past a limit, and the forms may still decide.
-        let found =
-            self.solve(&wild.iter().flat_map(beside).collect::<Vec<_>>(), &[Column::MisereGrundy]);
-        for (x, pair) in wild.into_iter().zip(found.unwrap_or_default().chunks(2)) {
-            match pair[0].misere_grundy().zip(pair[1].misere_grundy()) {
+        for x in ["T5", "T9", "*4", "0.07:10", "0.07:12", "0L3", "S4"] {
+            let x = x.parse::<Position>().expect("it is a position").components;
+            let sums = games
+                .clone()
+                .map(|game| Position { components: [&game.components[..], &x].concat() });
+            // Beside a wild game a large nim heap is past a limit, and the forms may still decide.
+            let Ok(found) = self.solve(&sums, &[Column::MisereGrundy]) else { continue };
+            match found[0].misere_grundy().zip(found[1].misere_grundy()) {
                 Some((a, b)) if a != b => return Ok(Some(Comparison::by_sum(x, a, 0))),
                 _ => {}
             }

@@ -6,7 +6,7 @@ use super::Solver;
 use crate::certificate::{Line, Statement, checker};
 use crate::error::Error;
 use crate::rules::{Component, Position};
-use crate::solve::normal;
+use crate::solve::normal::{self, Solved};
 use crate::solve::search::Claim;
 use crate::value::{Column, Values};
 
@@ -15,8 +15,9 @@ pub(crate) struct Proved {
     pub(crate) values: Vec<Values>,
     /// What `claims` prove of each position.
     pub(crate) rows: Vec<Values>,
-    /// `None` if a limit left no time or memory to choose them.
-    pub(crate) claims: Option<Vec<Claim>>,
+    pub(crate) claims: Vec<Claim>,
+    /// The rows that are known, but whose proof a limit left out.
+    pub(crate) left_out: usize,
 }
 
 impl Solver {
@@ -26,27 +27,49 @@ impl Solver {
         positions: &[Position],
         columns: &[Column],
     ) -> Result<Proved, Error> {
-        /// Of the time, the part that is left for choosing the proof.
-        const RESERVE: u32 = 10;
-        const GRACE: Duration = Duration::from_millis(800);
+        /// Choosing a proof takes up to a third as long as the search did.
+        const RESERVE: u32 = 4;
         let asked = [if Column::need_grundy(columns) { Column::Grundy } else { Column::Outcome }];
-        let (rows, claims) = self.pool.install(|| {
+        let mut proved = self.pool.install(|| {
             let mut solved = normal::solve(positions, &asked, &self.monitor.sparing_time(RESERVE))?;
             if solved.search.is_full(&self.monitor) {
                 solved.search.make_room(&self.monitor);
             }
-            let claims =
-                solved.search.proof(solved.goals.iter().flatten(), &self.monitor.with_grace(GRACE));
-            let rows = solved.values();
+            let proved = self.choose_proof(&solved);
             self.monitor.discard(solved);
-            Ok::<_, Error>((rows, claims))
+            Ok::<_, Error>(proved)
         })?;
-        let values = if Column::need_misere_play(columns) {
-            self.solve(positions, columns)?
-        } else {
-            rows.clone()
+        if Column::need_misere_play(columns) {
+            proved.values = self.solve(positions, columns)?;
+        }
+        Ok(proved)
+    }
+
+    /// At a limit it tries again with smaller lands, whose proofs are exponentially shorter.
+    fn choose_proof(&self, solved: &Solved) -> Proved {
+        /// The percentage of the lives of the largest land, and the milliseconds past the limit.
+        const ATTEMPTS: [(u64, u64); 3] = [(100, 300), (70, 600), (40, 800)];
+        let values = solved.values();
+        let lives = |row: usize| {
+            Some(solved.goals[row].as_ref()?.lives).filter(|_| values[row].outcome().is_some())
         };
-        Ok(Proved { values, rows, claims })
+        let largest = (0..values.len()).filter_map(lives).max().unwrap_or(0);
+        let attempt = |(percentage, grace): (u64, u64)| {
+            let most = largest * percentage / 100;
+            let goals = solved.goals.iter().flatten().filter(|goal| goal.lives <= most);
+            self.monitor.release_memory();
+            Some((
+                most,
+                solved
+                    .search
+                    .proof(goals, &self.monitor.with_grace(Duration::from_millis(grace)))?,
+            ))
+        };
+        let (most, claims) = ATTEMPTS.into_iter().find_map(attempt).unwrap_or_default();
+        let left_out: Vec<_> = (0..values.len()).filter(|&row| lives(row) > Some(most)).collect();
+        let mut rows = values.clone();
+        left_out.iter().for_each(|&row| rows[row] = Values::default());
+        Proved { values, rows, claims, left_out: left_out.len() }
     }
 
     /// The lines of a certificate that do not follow, with the reasons. Heaps are recomputed.

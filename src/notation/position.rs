@@ -21,9 +21,8 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        within_limits(text)?;
+        let mut components = Vec::with_capacity(count_parts(text)?);
         let chars = characters(text);
-        let mut components = Vec::new();
         for term in Span::new(&chars).split('+') {
             if let Some(heap) = heap(term)? {
                 components.push(heap);
@@ -37,8 +36,8 @@ impl FromStr for Position {
     }
 }
 
-/// Before any work, so that a refusal is quick. In GLOP's form `]` ends a part.
-fn within_limits(text: &str) -> Result<(), ParseError> {
+/// It applies the limits before any work, so that a refusal is quick. In GLOP's form `]` ends a part.
+fn count_parts(text: &str) -> Result<usize, ParseError> {
     let mut marks = 0;
     for (column, (c, next)) in (1..).zip(text.chars().zip(text.chars().skip(1).chain(['!']))) {
         marks += usize::from(c == '+' || c == ']' && !matches!(next, '!' | '+'));
@@ -49,7 +48,7 @@ fn within_limits(text: &str) -> Result<(), ParseError> {
         };
         return Err(ParseError { column, cause });
     }
-    Ok(())
+    Ok(marks + 1)
 }
 
 /// The heap that `term` names, unless it is to be read as Sprouts.

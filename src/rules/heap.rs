@@ -18,7 +18,7 @@ use super::{Flow, Ruleset, Sum};
 pub struct HeapGame {
     kind: Kind,
     /// The numbers of counters, rising, that a move may take if it leaves 0, 1 or 2 heaps.
-    takes: Arc<[Vec<usize>; 3]>,
+    takes: Arc<[Box<[usize]>; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,7 +55,10 @@ impl HeapGame {
     pub(crate) fn subtraction(mut set: Vec<usize>) -> Self {
         set.sort_unstable();
         set.dedup();
-        Self { kind: Kind::Subtraction, takes: Arc::new([set.clone(), set, Vec::new()]) }
+        Self {
+            kind: Kind::Subtraction,
+            takes: Arc::new([set.clone(), set, Vec::new()].map(Vec::into_boxed_slice)),
+        }
     }
 
     pub(crate) fn grundy() -> Self {

@@ -41,6 +41,6 @@ pub(crate) fn sweep<T: Send>(
         monitor.advance(1);
         result
     };
-    let results: Vec<_> = games.par_iter().enumerate().with_max_len(1).filter_map(solve).collect();
-    results.into_iter().collect()
+    let results: Vec<_> = games.par_iter().enumerate().with_max_len(1).map(solve).collect();
+    results.into_iter().flatten().collect()
 }

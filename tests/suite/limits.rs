@@ -39,6 +39,13 @@ fn length_of_a_position_and_of_a_line() {
 }
 
 #[test]
+fn cells_of_a_row() {
+    let row = |cells: usize| format!("position,note\nT5{}", ",".repeat(cells - 1));
+    assert_eq!(solve(&row(100_000), "", 0, ""), "N,4");
+    solve(&row(100_001), "", 2, "line 2, column 100002: a row may have at most 100000 cells");
+}
+
+#[test]
 fn large_nim_heaps() {
     let columns = "--columns nim_values,class";
     assert_eq!(solve("*1000000", columns, 0, ""), "1000000^1000000,firm");

@@ -99,3 +99,13 @@ fn an_unwritable_path_is_found_before_the_work() {
     desk.expect("nimtab tables --out t", 4, "sprouts-census.csv");
     assert!(!desk.path("t/strips.csv").exists());
 }
+
+#[test]
+fn a_certificate_that_a_limit_cuts_short_still_holds() {
+    let desk = Desk::new();
+    for limit in ["--time-limit 0", "--time-limit 0.3", "--memory-limit 1M"] {
+        desk.expect(&format!("nimtab solve T5 S3 S9 S14 S70 --proof p {limit}"), 3, "incomplete");
+        desk.expect("nimtab verify p", 0, "rows are proved");
+        assert!(desk.read("p").contains("row N 4 T5"));
+    }
+}

@@ -1,6 +1,6 @@
 //! Rows of CSV and its kin, with the place of each cell.
 
-use super::{Fault, Field, is_blank};
+use super::{Fault, Field, MAX_CELLS, is_blank};
 
 /// The rows of `text`, whose first line has the number `line`. The `csv` crate cannot serve: it
 /// gives no cell's column, and lets an unclosed quote swallow the rest of the file.
@@ -35,6 +35,10 @@ pub(super) fn rows(
                 Some(_) if comment => {}
                 // A column may be headed `#`.
                 Some('#') if row.is_empty() && chars.peek() != Some(&delimiter) => comment = true,
+                Some(c) if c == delimiter && row.len() + 1 == MAX_CELLS => {
+                    let cause = format!("a row may have at most {MAX_CELLS} cells");
+                    return Some(Err(Fault { cause, line, column }));
+                }
                 Some(c) if c == delimiter => {
                     let next = Field { text: String::new(), line, column: column + 1 };
                     row.push(std::mem::replace(&mut cell, next));

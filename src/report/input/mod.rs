@@ -12,6 +12,9 @@ pub(crate) use text::read;
 
 use crate::ParseError;
 
+/// In one row. A cell takes far more memory than its delimiter does.
+const MAX_CELLS: usize = 100_000;
+
 /// A stretch of a file, with its place counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Field {

@@ -1,7 +1,7 @@
 //! Finds the table in a file, in any format that nimtab writes or a spreadsheet saves.
 
 use super::json::Objects;
-use super::{Fault, Field, delimited, is_blank};
+use super::{Fault, Field, MAX_CELLS, delimited, is_blank};
 use crate::report::{Format, escape};
 
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
@@ -186,7 +186,7 @@ fn split_unescaped(line: &str, mark: char) -> Vec<&str> {
         escaped = c == '\\' && !escaped;
         splits
     });
-    parts.collect()
+    parts.take(MAX_CELLS).collect()
 }
 
 /// The `cells` are stretches of `line`, in order.
