@@ -49,6 +49,9 @@ impl Solve {
             read(Path::new("-"), &mut rows)?;
         }
         self.file.iter().try_for_each(|path| read(path, &mut rows))?;
+        if rows.0.is_empty() {
+            session.say("the input has no position");
+        }
         if self.explain {
             return explain::write(session, &self.table, &output, &rows);
         }

@@ -88,8 +88,12 @@ impl Merger {
         let header = job.task.header();
         let fields: Vec<_> = header.iter().map(|&name| field(name)).collect::<Result<_, _>>()?;
         let is_period = matches!(job.task, Task::Period(_));
+        let may_be_empty = |measure| match measure {
+            Measure::Period(1 | 2) => fields[1].text.eq_ignore_ascii_case("open"),
+            _ => measure.name() == "last_exception",
+        };
         let cell = |(&name, &field): (&&str, &&Field)| match Measure::named(name) {
-            Some(_) if field.text.is_empty() && !is_period => {
+            Some(measure) if field.text.is_empty() && !may_be_empty(measure) => {
                 Err(field.fault(format!("this row has no {name}")))
             }
             Some(measure) => measure.read(field),

@@ -77,8 +77,18 @@ impl Measure {
 }
 
 fn expected(field: &Field, what: &str) -> Fault {
-    let shown: String = field.text.chars().take(40).filter(|c| !c.is_control()).collect();
+    let shown: String =
+        field.text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     field.fault(format!("expected {what}, not `{shown}`"))
+}
+
+/// R writes 100000 as `1e+05`.
+fn scientific(text: &str) -> Option<u64> {
+    let (mantissa, exponent) = text.split_once(['e', 'E'])?;
+    let (whole, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let decimals = decimals.trim_end_matches('0');
+    let zeros = exponent.parse::<u32>().ok()?.checked_sub(decimals.len().try_into().ok()?)?;
+    [whole, decimals].concat().parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(zeros)?)
 }
 
 /// `5.0` and `5,0` are 5, and `1 000` is 1000. `1,000` and `1.000` are refused: each is 1 in some
@@ -93,7 +103,8 @@ pub(super) fn number(field: &Field) -> Result<u64, Fault> {
             groups.try_fold(first, |all, group| (group.len() == 3).then(|| all + group))?;
         digits.parse().ok().filter(|_| !ambiguous && decimals.bytes().all(|digit| digit == b'0'))
     };
-    let number = field.text.parse().ok().or_else(|| read(&field.text));
+    let number =
+        field.text.parse().ok().or_else(|| read(&field.text)).or_else(|| scientific(&field.text));
     number.ok_or_else(|| expected(field, "a whole number, 0 or more, in plain digits"))
 }
 

@@ -34,6 +34,9 @@ fn a_fault_in_a_file_has_its_line_and_column() {
         ("n,position\n1,T1\n22,\"T-1\"\n", "line 3, column 6: the length of the strip"),
         ("n,position\n1,\n", "line 2, column 3: this row has no position"),
         ("position,note\nT1,\"open\nT2,x\n", "line 2, column 4: this quotation mark is not closed"),
+        ("position,n\nT1,1\n#N/A,2\n", "line 3, column 1: `#` is not"),
+        ("T1\n#REF!\n", "line 2, column 1: `#` is not"),
+        ("PK\x03\x04T1", "line 1, column 1: this file is a workbook"),
         ("T1\nposition\nT2\n", "line 1, column 1: this position stands above the header"),
     ] {
         let run = solve(input.as_bytes());
@@ -74,7 +77,7 @@ fn a_write_that_fails_midway_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("table.csv");
     fs::write(&file, "old").unwrap();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" strips --max 1000 --out \"$1\"";
+    let script = "ulimit -f 1; exec \"$0\" strips --max 1000 --out \"$1\"";
     let mut shell = std::process::Command::new("sh");
     let run = shell.args(["-c", script, env!("CARGO_BIN_EXE_nimtab")]).arg(&file).output().unwrap();
     assert_eq!(run.status.code(), Some(4));

@@ -103,3 +103,18 @@ fn what_cannot_be_verified_is_refused_with_its_place() {
         assert_eq!(desk.expect("nimtab verify table", 2, message), "");
     }
 }
+
+#[test]
+fn numbers_are_read_as_statistics_programs_write_them() {
+    let desk = Desk::new();
+    desk.write("r.csv", "n,grundy\n1e+05,1E+00\n2.70E+01,8.0\n");
+    desk.expect("nimtab verify r.csv --game 0.77", 0, "2 of 2 rows agree");
+    for cell in ["1.5e0", "1e-1", "1e20", "#N/A"] {
+        desk.write("r.csv", format!("n,grundy\n1,1\n{cell},1\n"));
+        desk.expect(
+            "nimtab verify r.csv --game 0.77",
+            2,
+            "line 3, column 1: expected a whole number",
+        );
+    }
+}

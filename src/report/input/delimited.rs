@@ -1,5 +1,7 @@
 //! Rows of CSV and its kin, with the place of each cell.
 
+use std::str::Chars;
+
 use super::{Fault, Field, MAX_CELLS, is_blank};
 
 /// The rows of `text`, whose first line has the number `line`. The `csv` crate cannot serve: it
@@ -9,9 +11,10 @@ pub(super) fn rows(
     delimiter: char,
     mut line: usize,
 ) -> impl Iterator<Item = Result<Vec<Field>, Fault>> {
-    let mut chars = text.chars().peekable();
+    let mut chars = text.chars();
+    let peek = |chars: &Chars| chars.clone().next();
     std::iter::from_fn(move || {
-        chars.peek()?;
+        peek(&chars)?;
         let (mut row, mut column) = (Vec::new(), 0);
         let mut cell = Field { text: String::new(), line, column: 1 };
         let (mut quoted, mut comment) = (false, false);
@@ -23,18 +26,21 @@ pub(super) fn rows(
                     let cause = "this quotation mark is not closed".into();
                     return Some(Err(Fault { cause, line: cell.line, column: cell.column - 1 }));
                 }
-                Some('"') if quoted => match chars.next_if_eq(&'"') {
-                    Some(quote) => {
-                        cell.text.push(quote);
-                        column += 1;
-                    }
-                    None => quoted = false,
-                },
+                Some('"') if quoted && peek(&chars) == Some('"') => {
+                    cell.text.extend(chars.next());
+                    column += 1;
+                }
+                Some('"') if quoted => quoted = false,
                 Some(c) if quoted => cell.text.push(c),
                 None | Some('\n') => {}
                 Some(_) if comment => {}
+                Some('#')
+                    if cell.text.is_empty() && is_failed_formula(chars.as_str(), delimiter) =>
+                {
+                    cell.text.push('#');
+                }
                 // A column may be headed `#`.
-                Some('#') if row.is_empty() && chars.peek() != Some(&delimiter) => comment = true,
+                Some('#') if row.is_empty() && peek(&chars) != Some(delimiter) => comment = true,
                 Some(c) if c == delimiter && row.len() + 1 == MAX_CELLS => {
                     let cause = format!("a row may have at most {MAX_CELLS} cells");
                     return Some(Err(Fault { cause, line, column }));
@@ -54,7 +60,12 @@ pub(super) fn rows(
             }
             if !quoted && matches!(c, None | Some('\n')) {
                 row.push(cell);
-                for cell in &mut row {
+                for cell in row.iter_mut().filter(|cell| {
+                    !cell
+                        .text
+                        .strip_prefix('#')
+                        .is_some_and(|rest| is_failed_formula(rest, delimiter))
+                }) {
                     let kept = cell.text.split('#').next().unwrap_or("").trim_end_matches(is_blank);
                     cell.text.truncate(kept.len());
                 }
@@ -62,4 +73,11 @@ pub(super) fn rows(
             }
         }
     })
+}
+
+/// Whether what follows a `#` is a spreadsheet's error, and no comment: a value has been lost there.
+fn is_failed_formula(text: &str, delimiter: char) -> bool {
+    const ERRORS: [&str; 7] = ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    let mut rests = ERRORS.iter().filter_map(|error| text.strip_prefix(error));
+    rests.any(|rest| rest.is_empty() || rest.starts_with([delimiter, '\n']))
 }
