@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the committed nimtab outside the checkout, from git and from its packaged crate, and
-# checks that each copy's main job writes exactly the committed tables.
+# checks that each copy's main job writes exactly the committed tables, and that the published
+# tables are reproduced.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -21,3 +22,4 @@ for copy in git crate; do
   diff -r clone/tables "$copy/tables"
   echo "installed from the $copy source, nimtab writes the committed tables"
 done
+crate/bin/nimtab reproduce --all --out report.csv 2>&1 | grep " figures; "

@@ -9,6 +9,7 @@ mod docs;
 mod explain;
 mod files;
 mod formats;
+mod fuzz;
 mod limits;
 mod misere;
 mod plot;
