@@ -120,3 +120,11 @@ fn a_size_that_memory_cannot_hold_is_refused_with_the_figure() {
     assert_eq!((run.status, run.out.as_str()), (2, ""));
     assert!(run.err.contains("needs 2.0 PB of memory"), "{}", run.err);
 }
+
+/// Each of the games has an eighth of the memory, too little for the whole table of its splits.
+#[test]
+fn little_memory_changes_no_value() {
+    let job = "period 0.6 0.04 0.007 0.06 0.774 0.161 4.327 grundy --limit 20000";
+    let cramped = crate::program::output(&format!("{job} --threads 8 --memory-limit 64M"));
+    assert_eq!(cramped, crate::program::output(job));
+}

@@ -41,6 +41,7 @@ impl Generator {
         histogram: &mut Histogram,
         previous: Option<&Self>,
         threads: usize,
+        bytes: usize,
     ) -> Self {
         /// Below this work for a heap, threads would mostly wait for each other.
         const WORTH_THREADS: usize = 300;
@@ -61,7 +62,7 @@ impl Generator {
         let resumed = previous.is_none() && values.len() > 64 * LANES;
         let service = if resumed { 64 * LANES } else { values.len() };
         let takes = game.takes(2);
-        let mut splits = Splits::new(values, &space, blocks * LANES, &rare);
+        let mut splits = Splits::new(values, &space, blocks * LANES, &rare, bytes);
         same_space.inspect(|old| splits.inherit(&old.splits));
         Self {
             splits,

@@ -93,8 +93,8 @@ pub(crate) fn compute(
     monitor: &Monitor,
 ) -> Result<Sequence, Error> {
     const PROBE_WORK: usize = 1 << 30;
-    let bytes =
-        |width: usize| (u128::from(max) + 1) * width.max(2) as u128 + splits::MAX_BYTES as u128;
+    let row_bytes = splits::budget(allowance.bytes);
+    let bytes = |width: usize| (u128::from(max) + 1) * width.max(2) as u128 + row_bytes as u128;
     let refusal = |width| {
         Error::memory(
             &format!("{game} up to heap {max}, with no period proved,"),
@@ -107,7 +107,8 @@ pub(crate) fn compute(
     let values = topic
         .as_ref()
         .map_or(Stored::Narrow(Vec::new()), |topic| stored::restore(topic, heaps, monitor));
-    let mut run = Run { game, values, histogram: Histogram::default(), generator: None, work: 0 };
+    let mut run =
+        Run { game, values, histogram: Histogram::default(), generator: None, row_bytes, work: 0 };
     monitor.begin("solving", "heaps", Some(max.saturating_add(1)));
     monitor.advance(run.values.len() as u64);
     // After a stop there may still be a hundred thousand games, each with a row to write.
@@ -153,6 +154,7 @@ struct Run<'a> {
     values: Stored,
     histogram: Histogram,
     generator: Option<Generator>,
+    row_bytes: usize,
     /// In vector operations.
     work: usize,
 }
@@ -172,7 +174,7 @@ impl Run<'_> {
         let outgrown = with_values!(&mut self.values, values => {
             let generator = match self.generator.take() {
                 Some(current) if start < current.expires => current,
-                old => Generator::new(game, values, &mut self.histogram, old.as_ref(), threads),
+                old => Generator::new(game, values, &mut self.histogram, old.as_ref(), threads, self.row_bytes),
             };
             let generator = self.generator.insert(generator);
             let (work, mut outgrown) = (generator.work, None);

@@ -12,8 +12,10 @@ use super::values::{Value, value_at};
 pub(super) const NEAR: usize = 0;
 pub(super) const FAR: usize = 1;
 
-/// The most memory for one-hot rows.
-pub(super) const MAX_BYTES: usize = 32 << 20;
+/// The memory for one-hot rows, of so many bytes in all. Less of it costs only speed.
+pub(super) fn budget(bytes: u64) -> usize {
+    (bytes / 4).min(32 << 20) as usize
+}
 
 pub(super) struct Splits {
     /// Planes of `stride` words. Heap h is in column `h - origin`, and is 0 unless it is common.
@@ -33,7 +35,13 @@ pub(super) struct Splits {
 
 impl Splits {
     /// For spans of so many heaps, from the end of `values` on, up to twice that.
-    pub(super) fn new<V: Value>(values: &[V], space: &Space, span: usize, rare: &[usize]) -> Self {
+    pub(super) fn new<V: Value>(
+        values: &[V],
+        space: &Space,
+        span: usize,
+        rare: &[usize],
+        bytes: usize,
+    ) -> Self {
         let heaps = values.len();
         let last_rare = if space.common_planes() == 0 {
             heaps
@@ -41,7 +49,7 @@ impl Splits {
             rare.iter().copied().max().unwrap_or(0)
         };
         let reach =
-            (2 * last_rare).max(4096).min(2 * heaps).min(MAX_BYTES / 8 / space.planes).max(span);
+            (2 * last_rare).max(4096).min(2 * heaps).min(bytes / 8 / space.planes).max(span);
         // The odd cache line keeps the planes from evicting each other.
         let stride = (2 * reach + span + 4 * LANES).next_multiple_of(32) + 16;
         let mut splits = Self {
