@@ -26,7 +26,7 @@ JOBS = [
     "census 8",
     "compare S9 S15",
     "solve S40 --explain",
-    "reproduce --all --further 3",
+    "reproduce --all --further 1",
 ]
 
 

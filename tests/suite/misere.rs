@@ -65,7 +65,7 @@ fn a_large_nim_heap_beside_a_wild_game() {
 #[test]
 fn a_limit_leaves_the_known_cells_of_a_row() {
     let line = ["solve", "T900", "T5", "S70", "--columns", "grundy,misere_grundy,class,genus"];
-    for limit in [["--time-limit", "2s"], ["--memory-limit", "64M"]] {
+    for limit in [["--time-limit", "2s"], ["--memory-limit", "40M"]] {
         let run = run(&[&line[..], &limit].concat());
         assert_eq!(run.status, 3);
         assert!(

@@ -62,6 +62,7 @@ impl<'a> Genera<'a> {
         }
         let (entry, _) = self.sums.insert(&frame.key);
         if shared && self.sums.value(entry) == 0 {
+            monitor.check().continue_value()?;
             self.list(entry, frame)?;
             let solve = |frame: &mut Frame, option: &(Entry, _, _)| {
                 self.solve(option.0, frame, monitor).map(drop)

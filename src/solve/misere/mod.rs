@@ -89,7 +89,8 @@ pub(crate) fn solve(
     let share = |later: bool| monitor.with_share_of_time(if later { 2 } else { 1 });
     prepare(&mut by_size, &engines, &share(true))?;
     let has_search = by_size.iter().any(|row| row.mix.as_ref().is_some_and(Mix::needs_search));
-    enumerate(&mut by_size, &engines, &share(has_search || with_class));
+    let for_sums = if has_search { share(true).with_half_of_memory() } else { share(with_class) };
+    enumerate(&mut by_size, &engines, &for_sums);
     if asked(&[Column::MisereOutcome, Column::MisereGrundy, Column::NimValues, Column::Genus]) {
         let needs_grundy = asked(&[Column::MisereGrundy, Column::NimValues, Column::Genus]);
         search(&mut by_size, &mut engines.misere, needs_grundy, &share(with_genus || with_class));

@@ -24,61 +24,77 @@ impl<P: Play> Search<P> {
         monitor.begin("searching", "options", None);
         let mut rows: Vec<_> = goals.iter().map(|goal| Row { goal, work: 0, threads: 0 }).collect();
         loop {
-            let lands = self.table.count();
-            let full = AtomicBool::new(false);
-            // `None` once the threads are to stop.
-            let turn = |worker: &mut Worker<P>, goal: &Goal| {
-                if self.is_full(monitor) {
-                    full.store(true, Relaxed);
-                }
-                if full.load(Relaxed) || monitor.out_of_time() {
-                    return None;
-                }
-                let start = worker.expander.work;
-                while let Some((land, nimber)) =
-                    self.next_couple(goal).filter(|_| worker.expander.work < start + TURN)
-                {
-                    worker.take_turn(land, nimber, TURN);
-                    worker.expander.work += 1;
-                }
-                monitor.advance(worker.expander.work - start);
-                Some(worker.expander.work - start)
-            };
-            // One turn each settles a long list of small rows without the lock below.
+            let (lands, round) =
+                (self.table.count(), Round { search: self, monitor, full: false.into() });
+            // One turn each settles a long list of small rows without a lock.
             if rows.len() > 64 {
-                let first_turn = |worker: &mut Worker<P>, row: &mut Row| {
-                    turn(worker, row.goal).map(|work| row.work += work)
-                };
-                rows.par_iter_mut()
-                    .filter(|row| row.work == 0)
-                    .try_for_each_init(|| Worker::new(self, monitor), first_turn);
+                round.first_turns(&mut rows);
             }
             rows.retain(|row| self.next_couple(row.goal).is_some());
             let shared = Mutex::new(&mut rows);
-            (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
-                let mut worker = Worker::new(self, monitor);
-                let lock = || shared.lock().expect("no thread panics");
-                while let Some(goal) = {
-                    let mut rows = lock();
-                    choose(&mut rows)
-                } {
-                    let work = turn(&mut worker, goal);
-                    let mut rows = lock();
-                    if let Some(place) = rows.iter().position(|row| std::ptr::eq(row.goal, goal)) {
-                        rows[place].threads -= 1;
-                        rows[place].work += work.unwrap_or(0);
-                        if self.next_couple(goal).is_none() {
-                            rows.remove(place);
-                        }
-                    }
-                    if work.is_none() {
-                        break;
-                    }
-                }
-            });
+            (0..rayon::current_num_threads())
+                .into_par_iter()
+                .with_max_len(1)
+                .for_each(|_| round.take_turns(&shared));
             // Without a new land, the same list of options would fill the memory again.
-            if !full.into_inner() || self.table.count() == lands || !self.make_room(monitor) {
+            if !round.full.into_inner() || self.table.count() == lands || !self.make_room(monitor) {
                 return;
+            }
+        }
+    }
+}
+
+/// The work until the goals are met, the time is up or the memory is full.
+struct Round<'a, P> {
+    search: &'a Search<P>,
+    monitor: &'a Monitor,
+    full: AtomicBool,
+}
+
+impl<P: Play> Round<'_, P> {
+    /// The work that it took; `None` once the threads are to stop.
+    fn turn(&self, worker: &mut Worker<P>, goal: &Goal) -> Option<u64> {
+        if self.search.is_full(self.monitor) {
+            self.full.store(true, Relaxed);
+        }
+        if self.full.load(Relaxed) || self.monitor.out_of_time() {
+            return None;
+        }
+        let start = worker.expander.work;
+        while let Some((land, nimber)) =
+            self.search.next_couple(goal).filter(|_| worker.expander.work < start + TURN)
+        {
+            worker.take_turn(land, nimber, TURN);
+            worker.expander.work += 1;
+        }
+        self.monitor.advance(worker.expander.work - start);
+        Some(worker.expander.work - start)
+    }
+
+    fn first_turns(&self, rows: &mut [Row]) {
+        rows.par_iter_mut().filter(|row| row.work == 0).try_for_each_init(
+            || Worker::new(self.search, self.monitor),
+            |worker, row| self.turn(worker, row.goal).map(|work| row.work += work),
+        );
+    }
+
+    /// One thread's part.
+    fn take_turns(&self, rows: &Mutex<&mut Vec<Row>>) {
+        let mut worker = Worker::new(self.search, self.monitor);
+        let lock = || rows.lock().expect("no thread panics");
+        let next = || choose(&mut lock());
+        while let Some(goal) = next() {
+            let work = self.turn(&mut worker, goal);
+            let mut rows = lock();
+            if let Some(place) = rows.iter().position(|row| std::ptr::eq(row.goal, goal)) {
+                rows[place].threads -= 1;
+                rows[place].work += work.unwrap_or(0);
+                if self.search.next_couple(goal).is_none() {
+                    rows.remove(place);
+                }
+            }
+            if work.is_none() {
+                break;
             }
         }
     }
