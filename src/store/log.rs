@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -67,19 +68,20 @@ impl Log {
         Ok(log)
     }
 
-    /// The system releases the lock when the process ends, however that happens.
     fn new(
         file: io::Result<File>,
         path: PathBuf,
         lock: fn(&File) -> Result<(), TryLockError>,
         stop: &Stop,
     ) -> Result<Self, StoreError> {
-        let file =
-            match file.map_err(TryLockError::Error).and_then(|file| lock(&file).map(|()| file)) {
-                Ok(file) => Mutex::new(file),
-                Err(TryLockError::WouldBlock) => return Err(StoreError::Busy(path)),
-                Err(TryLockError::Error(error)) => return Err(StoreError::Io(path, error)),
-            };
+        let file = match file
+            .map_err(TryLockError::Error)
+            .and_then(|file| patiently(|| lock(&file), stop).map(|()| file))
+        {
+            Ok(file) => Mutex::new(file),
+            Err(TryLockError::WouldBlock) => return Err(StoreError::Busy(path)),
+            Err(TryLockError::Error(error)) => return Err(StoreError::Io(path, error)),
+        };
         let (frames, sections) = Default::default();
         let mut log = Self { path, file, frames, sections, sound: 0, torn: 0 };
         let len = log.with_file(File::metadata)?.len();
@@ -175,5 +177,19 @@ impl Log {
 
     pub(super) fn sections(&self, topic: &str) -> &[Section] {
         self.sections.get(topic).map_or(&[], |sections| sections)
+    }
+}
+
+/// The system releases a lock however its process ends, but only once it has taken back the memory.
+/// A run that is started at once after a kill must wait for that.
+fn patiently(lock: impl Fn() -> Result<(), TryLockError>, stop: &Stop) -> Result<(), TryLockError> {
+    let enough = Stop::after(Some(Duration::from_secs(2)));
+    loop {
+        match lock() {
+            Err(TryLockError::WouldBlock) if !enough.has_come() && !stop.has_come() => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            result => return result,
+        }
     }
 }

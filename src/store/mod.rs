@@ -4,6 +4,7 @@ mod frame;
 mod journal;
 mod log;
 mod record;
+mod renumbering;
 
 mod topic;
 
@@ -17,6 +18,7 @@ use journal::Journal;
 pub(crate) use log::FILE_NAME;
 use log::Log;
 pub(crate) use record::{Reader, Writer};
+pub(crate) use renumbering::Renumbering;
 pub(crate) use topic::{Scope, Topic};
 
 use crate::stop::Stop;

@@ -69,20 +69,8 @@ impl Topic {
         self.read_frames(go_on, |records| records.iter_mut().try_for_each(&mut visit))
     }
 
-    /// As [`read`](Self::read), for records that start with a number and may rest on those with a
-    /// lower one. Several threads' records stand in a frame in any order.
-    pub(crate) fn read_in_order(
-        &self,
-        go_on: impl Fn() -> bool,
-        mut visit: impl FnMut(&mut Reader) -> Result<(), Flaw>,
-    ) -> bool {
-        self.read_frames(go_on, |records| {
-            records.sort_by_cached_key(|record| record.clone().number::<u64>().ok());
-            records.iter_mut().try_for_each(&mut visit)
-        })
-    }
-
-    fn read_frames(
+    /// As [`read`](Self::read), a frame at a time. Several threads' records stand in it in any order.
+    pub(crate) fn read_frames(
         &self,
         go_on: impl Fn() -> bool,
         mut visit: impl FnMut(&mut [Reader]) -> Result<(), Flaw>,

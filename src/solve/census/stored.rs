@@ -51,7 +51,7 @@ impl Census {
             let trees = self.forest.restore(&shelf.trees, go_on)?;
             let whole = shelf.lands.read(go_on, |record| {
                 record.key(&mut key)?;
-                let tree = u64::from(*trees.get(&record.number()?).ok_or(Flaw::Malformed)?);
+                let tree = u64::from(trees.get(record.number()?).ok_or(Flaw::Malformed)?);
                 let (land, new) = table.insert(&key);
                 self.restored.extend(new.then_some(land));
                 Flaw::conflict_unless(table.settle(land, tree))

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
 
 use super::{Forest, Tree};
 
-use crate::store::Topic;
+use crate::store::{Flaw, Reader, Renumbering, Topic};
 
 impl Forest {
     /// Writes a tree that a record is about to name, and those below it, unless that has been done.
@@ -28,16 +28,27 @@ impl Forest {
         &self,
         topic: &Topic,
         go_on: impl Fn() -> bool,
-    ) -> Option<FxHashMap<Tree, Tree>> {
-        let (mut trees, mut options) = (FxHashMap::default(), Vec::new());
-        let whole = topic.read_in_order(go_on, |record| {
-            let number = record.number()?;
-            record.rising(&mut options)?;
-            if options
-                .iter_mut()
-                .all(|option| trees.get(option).map(|&own| *option = own).is_some())
-            {
-                trees.insert(number, self.intern(&mut options, 0));
+    ) -> Option<Renumbering> {
+        let mut trees = Renumbering::default();
+        let whole = topic.read_frames(go_on, |records| {
+            // Each pass makes the trees whose options have been made.
+            let mut waiting = records.to_vec();
+            while !waiting.is_empty() {
+                let make = |options: &mut Vec<Tree>, record: &Reader| {
+                    let mut record = record.clone();
+                    let number = record.number()?;
+                    record.rising(options)?;
+                    Ok(trees.apply(options).then(|| (number, self.intern(options, 0))))
+                };
+                let made = waiting.par_iter().with_min_len(64).map_init(Vec::new, make);
+                let made: Vec<_> = made.collect::<Result<_, Flaw>>()?;
+                if made.iter().all(Option::is_none) {
+                    return Err(Flaw::Malformed);
+                }
+                let mut made = made.into_iter();
+                waiting.retain(|_| {
+                    made.next().flatten().map(|(number, tree)| trees.insert(number, tree)).is_none()
+                });
             }
             Ok(())
         });

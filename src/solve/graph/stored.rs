@@ -8,7 +8,7 @@ use super::{Batch, END, Graph};
 use crate::memo::{Entry, Table};
 use crate::rules::Ruleset;
 use crate::solve::Monitor;
-use crate::store::{Flaw, Scope, Topic};
+use crate::store::{Flaw, Renumbering, Scope, Topic};
 
 /// A restored batch is closed at about so many entries.
 const BATCH: usize = 1 << 13;
@@ -55,7 +55,8 @@ impl Graph {
         let mut batches = BTreeMap::<u64, Vec<Entry>>::new();
         let (mut key, mut singles, mut sums) = (Vec::new(), Vec::new(), Vec::new());
         for shelf in scopes.iter().map(Shelf::of) {
-            let mut entries = FxHashMap::from_iter([(END, END)]);
+            let mut entries = Renumbering::default();
+            entries.insert(END, END);
             let whole = shelf.keys.read(go_on, |record| {
                 let number = record.number()?;
                 record.key(&mut key)?;
@@ -64,7 +65,7 @@ impl Graph {
                 entries.insert(number, entry);
                 Ok(())
             }) && shelf.options.read(go_on, |record| {
-                let entry = entries.get(&record.number()?).copied().unwrap_or(END);
+                let entry = entries.get(record.number()?).unwrap_or(END);
                 let Some(&rank) = open.get(&entry) else { return Ok(()) };
                 record.rising(&mut singles)?;
                 record.numbers(&mut sums)?;
@@ -72,10 +73,9 @@ impl Graph {
                     return Err(Flaw::Malformed);
                 }
                 // A thread can name a component before the thread that found it has written its key.
-                let mut parts = singles.iter_mut().chain(&mut sums);
-                if parts.all(|part| entries.get(part).map(|&own| *part = own).is_some()) {
+                if entries.apply(&mut singles) && entries.apply(&mut sums) {
                     open.remove(&entry);
-                    singles.sort_unstable();
+
                     let batch = batches.entry(rank).or_default();
                     batch.extend([entry, singles.len() as u32, sums.len() as u32]);
                     batch.extend(singles.iter().chain(&sums));

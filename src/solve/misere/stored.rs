@@ -4,8 +4,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Once};
 
-use rustc_hash::FxHashMap;
-
 use super::catalog::{Atom, Catalog, HEAPS};
 use super::mix::Mix;
 use super::oracle::Engines;
@@ -17,7 +15,7 @@ use crate::rules::heap::HeapGame;
 use crate::solve::Monitor;
 use crate::solve::forest::Tree;
 use crate::solve::search::{Normal, Search};
-use crate::store::{Flaw, Reader, Scope, Store, Topic, Writer};
+use crate::store::{Flaw, Reader, Renumbering, Scope, Store, Topic, Writer};
 
 const FAMILY: &str = "misere";
 /// The kinds of piece.
@@ -148,7 +146,7 @@ impl Engines<'_> {
 /// Translates the records of one scope.
 struct Reading<'a> {
     engines: &'a Engines<'a>,
-    forms: FxHashMap<Tree, Tree>,
+    forms: Renumbering,
     /// By the stored atom of heap 0: the game's place in the catalog, if it has one.
     games: BTreeMap<Atom, Option<usize>>,
     mix: Mix,
@@ -166,7 +164,7 @@ impl Reading<'_> {
     /// `None` also for a heap that this job has replaced by an equal.
     fn atom(&self, atom: Atom) -> Option<Atom> {
         if atom < HEAPS {
-            return self.forms.get(&atom).copied();
+            return self.forms.get(atom);
         }
         let (game, size) = self.heap(atom)?;
         let game = &self.engines.catalog.games[game];
@@ -185,7 +183,7 @@ impl Reading<'_> {
 
     fn land(&mut self, record: &mut Reader) -> Result<(), Flaw> {
         record.key(&mut self.key)?;
-        let form = *self.forms.get(&record.number()?).ok_or(Flaw::Malformed)?;
+        let form = self.forms.get(record.number()?).ok_or(Flaw::Malformed)?;
         Flaw::conflict_unless(self.engines.catalog.learn_land(&self.key, form))
     }
 

@@ -23,19 +23,22 @@ pub(super) fn keep(topic: &Topic, values: &Stored, first: usize) {
 /// The values of at most so many heaps, up to the first that the store lacks.
 pub(super) fn restore(topic: &Topic, heaps: usize, monitor: &Monitor) -> Stored {
     let (mut values, full) = (Stored::Narrow(Vec::new()), Cell::new(false));
-    topic.read_in_order(
+    topic.read_frames(
         || !full.get() && monitor.may_restore(),
-        |record| {
-            let (first, width, bytes) = (record.number()?, record.number()?, record.bytes()?);
-            if ![1, 2, 4].contains(&width) || bytes.len() % width != 0 {
-                return Err(Flaw::Malformed);
-            }
-            for (heap, bytes) in (first..heaps).zip(bytes.chunks(width)) {
-                let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
-                if heap == values.len() {
-                    values.push(value);
-                } else if heap < values.len() && values.get(heap) != value {
-                    return Err(Flaw::Conflict);
+        |records| {
+            records.sort_by_cached_key(|record| record.clone().number::<u64>().ok());
+            for record in records {
+                let (first, width, bytes) = (record.number()?, record.number()?, record.bytes()?);
+                if ![1, 2, 4].contains(&width) || bytes.len() % width != 0 {
+                    return Err(Flaw::Malformed);
+                }
+                for (heap, bytes) in (first..heaps).zip(bytes.chunks(width)) {
+                    let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
+                    if heap == values.len() {
+                        values.push(value);
+                    } else if heap < values.len() && values.get(heap) != value {
+                        return Err(Flaw::Conflict);
+                    }
                 }
             }
             full.set(values.len() == heaps);

@@ -1,0 +1,28 @@
+//! From the numbers of a stored scope to those of the present job.
+
+const PAGE: usize = 1 << 10;
+const UNKNOWN: u32 = u32::MAX;
+
+/// Stored numbers lie close together, so pages are several times as fast as a hash map.
+#[derive(Default)]
+pub(crate) struct Renumbering(Vec<Option<Box<[u32; PAGE]>>>);
+
+impl Renumbering {
+    pub(crate) fn insert(&mut self, stored: u32, own: u32) {
+        let (page, place) = (stored as usize / PAGE, stored as usize % PAGE);
+        self.0.resize(self.0.len().max(page + 1), None);
+        self.0[page].get_or_insert_with(|| Box::new([UNKNOWN; PAGE]))[place] = own;
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, stored: u32) -> Option<u32> {
+        let page = self.0.get(stored as usize / PAGE)?.as_ref()?;
+        Some(page[stored as usize % PAGE]).filter(|&own| own != UNKNOWN)
+    }
+
+    /// Replaces each number. False, and the numbers are of no more use, if one is unknown.
+    #[inline]
+    pub(crate) fn apply(&self, numbers: &mut [u32]) -> bool {
+        numbers.iter_mut().rev().all(|number| self.get(*number).map(|own| *number = own).is_some())
+    }
+}
