@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Seeds a fuzzer with what nimtab writes, and runs it. It needs nimtab on the path, cargo-fuzz and a
-# nightly Rust. Each find becomes a case in tests/suite/fuzz.rs.
+# nightly Rust. Make each find a test.
 #
 #   run.sh position|table|certificate|store [SECONDS]
 set -euo pipefail

@@ -19,6 +19,16 @@ pub(crate) fn vector_level() -> Level {
     *LEVEL
 }
 
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, std::num::NonZeroUsize::get)
+}
+
+/// Makes a recursive call, on a new stretch of stack if little is left.
+#[inline]
+pub(crate) fn deeper<T>(call: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, call)
+}
+
 /// The bytes that this process can have: the least that the machine, its control group and its
 /// limit on address space allow.
 pub(crate) fn memory() -> u64 {

@@ -14,7 +14,7 @@ use super::watchdog::{WRITING_GRACE, Watchdog, working_memory};
 use crate::report::{Cell, Destination, Marks, TableWriter};
 use crate::shard::MARKS;
 use crate::stop::Stop;
-use crate::store::Store;
+use crate::store::{Store, StoreError};
 use crate::{Column, Error, Solver, Values};
 
 pub(super) struct Session {
@@ -36,8 +36,11 @@ impl Session {
         let mut solver = threads.map_or_else(Solver::new, Solver::with_threads)?;
         solver.obey(stop.clone());
         options.memory_limit.inspect(|&limit| solver.set_memory_limit(working_memory(limit)));
-        let store = options.store.as_deref().map(|folder| Store::open(folder, stop.clone()));
-        let store = store.transpose()?.map(Arc::new);
+        let store = match options.store.as_deref().map(|folder| Store::open(folder, stop.clone())) {
+            // There will be nothing to keep, but there are rows to write.
+            None | Some(Err(StoreError::Stopped)) => None,
+            Some(store) => Some(Arc::new(store?)),
+        };
         if let Some(store) = &store {
             tell_of_torn_ends(store);
             solver.keep_in(Arc::clone(store));

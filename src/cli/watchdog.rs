@@ -79,9 +79,12 @@ impl Watchdog {
 
     fn exit(&self, cause: &str) -> ! {
         report::abandon_draft();
-        _ = self.store.get().map(|store| store.flush());
-        let failure =
-            Failure::Missing(format!("{cause}; an output that was not finished is left as it was"));
+        let failure = match self.store.get().map(|store| store.flush()) {
+            Some(Err(fault)) => fault.into(),
+            _ => Failure::Missing(format!(
+                "{cause}; an output that was not finished is left as it was"
+            )),
+        };
         std::process::exit(failure.report().into())
     }
 }

@@ -6,7 +6,6 @@ mod explain;
 mod periods;
 mod proof;
 
-use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -52,8 +51,7 @@ impl Solver {
     /// # Errors
     /// If the threads cannot be started.
     pub fn new() -> Result<Self, Error> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self::with_threads(cores.min(MAX_THREADS))
+        Self::with_threads(crate::machine::cores().min(MAX_THREADS))
     }
 
     /// A solver with so many threads.

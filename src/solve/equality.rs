@@ -8,6 +8,7 @@ use super::forest::{ENDED, Forest, Stacks, Tree};
 use super::graph::Graph;
 use super::misere::{MAX_NIM_HEAP, too_large};
 use crate::error::Error;
+use crate::machine::deeper;
 use crate::notation::spelled;
 use crate::rules::heap::HeapGame;
 use crate::rules::nim::Nim;
@@ -257,10 +258,6 @@ impl<'a> Forms<'a> {
         text.push('}');
         Some(())
     }
-}
-
-fn deeper<T>(call: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 4 << 20, call)
 }
 
 #[cfg(test)]

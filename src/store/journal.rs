@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -41,13 +40,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Journal {
     pub(super) fn new(log: &Log) -> Result<Self, StoreError> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Ok(Self {
             path: log.path.clone(),
             file: log.with_file(|_| File::options().append(true).open(&log.path))?,
             broken: Mutex::new(false),
             unsynced: AtomicBool::new(false),
-            lanes: (0..cores).map(|_| Lane::default()).collect(),
+            lanes: (0..crate::machine::cores()).map(|_| Lane::default()).collect(),
         })
     }
 

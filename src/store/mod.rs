@@ -5,7 +5,6 @@ mod journal;
 mod log;
 mod record;
 mod renumbering;
-
 mod topic;
 
 use std::io;

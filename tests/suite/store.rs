@@ -4,8 +4,8 @@ use std::fs;
 
 use crate::program::{Desk, output};
 
-/// One job of each engine. With no time, none of them is finished without a store.
-pub const JOBS: [&str; 8] = [
+/// Each engine has a job here.
+const JOBS: [&str; 8] = [
     "heaps 0.6 --min 19990 --max 20000",
     "period 0.156 0.04 --limit 20000",
     "sprouts --max 9",
@@ -122,6 +122,14 @@ fn damage_anywhere_is_reported_and_gives_no_wrong_value() {
 }
 
 #[test]
+fn a_stop_while_it_is_opened_still_writes_every_row() {
+    let (desk, job, _) = small_store();
+    let before = bytes(&desk);
+    let table = desk.expect(&format!("{job} --time-limit 0"), 3, "incomplete");
+    assert!(table.contains("\nS4,?,") && table.contains("\nT40,") && bytes(&desk) == before);
+}
+
+#[test]
 fn the_remedy_for_damage_works() {
     let (desk, job, table) = small_store();
     let mut file = bytes(&desk);
@@ -191,14 +199,53 @@ fn joined_stores_have_the_work_of_each() {
     assert!(bytes(&desk) == joined);
 }
 
-/// A sound frame with one record, by `docs/store.md`. Each length fits one byte.
-fn frame(topic: &str, record: &[u8]) -> Vec<u8> {
+/// A string, by `docs/store.md`.
+fn string(bytes: &[u8]) -> Vec<u8> {
+    let digits = bytes.len().max(1).ilog(128);
+    let digit = |place| (bytes.len() >> (7 * place) & 127) as u8 | u8::from(place < digits) << 7;
+    (0..=digits).map(digit).chain(bytes.iter().copied()).collect()
+}
+
+fn strings(mut rest: &[u8]) -> Vec<&[u8]> {
+    let next = || {
+        let digits = rest.split_off(..=rest.iter().position(|&byte| byte < 128)?)?;
+        rest.split_off(..digits.iter().rfold(0, |len, &digit| len << 7 | usize::from(digit & 127)))
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn sealed(body: &[u8]) -> Vec<u8> {
     use xxhash_rust::xxh3::xxh3_64;
-    let len = record.len() as u8;
-    let body = [&[topic.len() as u8], topic.as_bytes(), &[len + 1, len], record].concat();
     let head =
-        [*b"\nframe:\n", (body.len() as u64).to_le_bytes(), xxh3_64(&body).to_le_bytes()].concat();
-    [&head[..], &xxh3_64(&head).to_le_bytes(), &body].concat()
+        [*b"\nframe:\n", (body.len() as u64).to_le_bytes(), xxh3_64(body).to_le_bytes()].concat();
+    [&head[..], &xxh3_64(&head).to_le_bytes(), body].concat()
+}
+
+fn frame(topic: &str, record: &[u8]) -> Vec<u8> {
+    sealed(&[string(topic.as_bytes()), string(&string(record))].concat())
+}
+
+/// A job may be unable to name the sums that a stored result rests on.
+#[test]
+fn the_genus_is_proved_from_any_part_of_the_stored_facts() {
+    let (desk, job) = (Desk::new(), "nimtab solve S5 0L4+T5 --columns genus --store s --threads 1");
+    let (table, whole) = (desk.output(job), bytes(&desk));
+    let (mut starts, mut random) = (frame_starts(&whole), fastrand::Rng::with_seed(1));
+    let mut file = whole[..starts[0]].to_vec();
+    starts.push(whole.len());
+    for ends in starts.windows(2) {
+        let mut body = Vec::new();
+        for section in strings(&whole[ends[0] + 32..ends[1]]).chunks(2) {
+            let mut records = strings(section[1]);
+            records.retain(|_| !section[0].ends_with(b"/facts") || random.bool());
+            body.extend(string(section[0]));
+            body.extend(string(&records.into_iter().flat_map(string).collect::<Vec<_>>()));
+        }
+        file.extend(sealed(&body));
+    }
+    assert!(file.len() < whole.len());
+    desk.write(FILE, file);
+    assert_eq!(desk.output(job), table);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tables and lists as people save them.
 
 mod delimited;
+mod dialect;
 mod json;
 mod positions;
 mod sheet;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{Forest, Tree};
 
+use crate::machine::deeper;
 use crate::store::{Flaw, Reader, Renumbering, Topic};
 
 impl Forest {
@@ -15,7 +16,7 @@ impl Forest {
     pub(in crate::solve) fn keep(&self, tree: Tree, topic: &Topic) {
         let node = self.node(tree);
         if !node.kept.load(Acquire) {
-            stacker::maybe_grow(64 << 10, 4 << 20, || {
+            deeper(|| {
                 node.options.iter().for_each(|&option| self.keep(option, topic));
                 topic.keep(|record| _ = record.number(tree).rising(&node.options));
             });

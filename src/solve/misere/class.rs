@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::oracle::Oracle;
 use super::piece::{Literal, Piece};
+use crate::machine::deeper;
 use crate::value::NimValues;
 
 /// Whether each sum that has been searched is tame; shared by all threads.
@@ -123,7 +124,7 @@ impl<'a> Judge<'a> {
     }
 
     fn visit(&mut self, id: Id, wild_limit: f32, tame_limit: f32) -> Option<()> {
-        stacker::maybe_grow(256 << 10, 4 << 20, || {
+        deeper(|| {
             while self.step(id, wild_limit, tame_limit)? {}
             Some(())
         })

@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::catalog::Catalog;
 use super::mix::Mix;
 use crate::genus::Exponents;
+use crate::machine::deeper;
 use crate::memo::{Entry, MAX_KEY_WORDS, Table};
 use crate::rules::Sum;
 use crate::solve::Monitor;
@@ -104,7 +105,7 @@ impl<'a> Genera<'a> {
     #[inline]
     fn solve(&self, entry: Entry, frame: &mut Frame, monitor: &Monitor) -> Option<u32> {
         match self.sums.value(entry) {
-            0 => stacker::maybe_grow(64 << 10, 4 << 20, || self.solve_anew(entry, frame, monitor)),
+            0 => deeper(|| self.solve_anew(entry, frame, monitor)),
             known => Some(known as u32 - 1),
         }
     }
