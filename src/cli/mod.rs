@@ -1,5 +1,7 @@
 //! The command line: one file a command.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod bench;
 mod census;
 mod compare;
@@ -29,6 +31,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub use allocator::Allocator;
 use failure::Failure;
 use options::RunOptions;
 use session::Session;
