@@ -17,8 +17,9 @@ tar -xzf "$CARGO_TARGET_DIR"/package/nimtab-*.crate -C "$work/unpacked" --strip-
 cd "$work"
 cargo install --quiet --locked --root git --git "file://$work/clone" nimtab
 cargo install --quiet --locked --root crate --path unpacked
+# The second copy starts from the first one's store.
 for copy in git crate; do
-  (cd "$copy" && bin/nimtab tables)
+  (cd "$copy" && bin/nimtab tables --store ../store)
   diff -r clone/tables "$copy/tables"
   echo "installed from the $copy source, nimtab writes the committed tables"
 done
