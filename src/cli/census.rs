@@ -66,7 +66,5 @@ pub(super) fn write_summary(session: &Session, output: &Output, max: u64) -> Res
         Ok([&[Cell::Number(spots)], &session.solver.census_cells(spots)?[shown.clone()]].concat())
     };
     let rows: Vec<_> = (1..=max).map(row).collect::<Result<_, Failure>>()?;
-    session.write(output, &[&["spots"], &CensusSummary::COLUMNS[shown]].concat(), |table| {
-        rows.iter().try_for_each(|row| table.row(row))
-    })
+    session.write_rows(output, &[&["spots"], &CensusSummary::COLUMNS[shown]].concat(), rows)
 }

@@ -56,6 +56,6 @@ impl Compare {
             Ok([&[self.a.trim(), self.b.trim(), play].map(Cell::text)[..], &verdict].concat())
         };
         let rows: Vec<_> = self.play.iter().map(row).collect::<Result<_, Failure>>()?;
-        session.write(&output, &HEADER, |table| rows.iter().try_for_each(|row| table.row(row)))
+        session.write_rows(&output, &HEADER, rows)
     }
 }

@@ -31,19 +31,16 @@ pub(super) struct Merge {
 
 impl Merge {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        match self
-            .files
-            .iter()
-            .find(|path| path.is_dir())
-            .map(|_| self.files.iter().find(|path| path.is_file()))
-        {
-            None => self.join_tables(session),
-            Some(None) => self.join_stores(session),
-            Some(Some(file)) => Err(Failure::Input(format!(
+        if !self.files.iter().any(|path| path.is_dir()) {
+            return self.join_tables(session);
+        }
+        if let Some(file) = self.files.iter().find(|path| path.is_file()) {
+            return Err(Failure::Input(format!(
                 "{} is a file among folders: merge tables and stores apart",
                 file.display()
-            ))),
+            )));
         }
+        self.join_stores(session)
     }
 
     fn join_tables(&self, session: &Session) -> Result<(), Failure> {
@@ -61,9 +58,7 @@ impl Merge {
             return Err(Failure::Input(format!("{cause}; a spreadsheet may have changed it")));
         }
         output.format = self.output.named_format().or(merger.format).unwrap_or(output.format);
-        session.write(&output, &merger.header(), |table| {
-            merger.rows().try_for_each(|row| table.row(row))
-        })?;
+        session.write_rows(&output, &merger.header(), merger.rows())?;
         let mut gaps = merger.gaps();
         let named: Vec<_> = gaps.by_ref().take(NAMED).collect();
         match (named.join("; "), gaps.count()) {

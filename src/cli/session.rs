@@ -113,6 +113,17 @@ impl Session {
         })
     }
 
+    pub(super) fn write_rows<'c>(
+        &self,
+        output: &Output,
+        header: &[&str],
+        rows: impl IntoIterator<Item: AsRef<[Cell<'c>]>>,
+    ) -> Result<(), Failure> {
+        self.write(output, header, |table| {
+            rows.into_iter().try_for_each(|row| table.row(row.as_ref()))
+        })
+    }
+
     /// Writes a table with these `leading` columns and then the value `columns`.
     pub(super) fn write_values<'c>(
         &self,

@@ -95,9 +95,11 @@ impl Checked {
         if rows == 0 {
             return Err(Failure::Input(format!("{name}: there is no value to verify")));
         }
-        session.write(output, &["line", self.key, "column", "stated", "computed"], |table| {
-            self.open.iter().try_for_each(|cells| table.row(cells))
-        })?;
+        session.write_rows(
+            output,
+            &["line", self.key, "column", "stated", "computed"],
+            &self.open,
+        )?;
         let differing = self.count_rows(|computed| *computed != Cell::Unknown);
         if differing > 0 {
             return Err(Failure::Differs(format!("{name}: {differing} of {rows} rows differ")));

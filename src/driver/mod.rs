@@ -93,7 +93,7 @@ impl Solver {
     pub(crate) fn audit(&self, store: &Arc<Store>) -> bool {
         let mut monitor = self.monitor.silent();
         monitor.store = Some(Arc::clone(store));
-        self.pool.install(|| crate::solve::audit(store, &monitor));
+        self.pool.install(|| crate::solve::audit(&monitor));
         store.was_read_whole()
     }
 

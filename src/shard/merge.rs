@@ -69,11 +69,8 @@ impl Merger {
         };
         let [shard, number, job] = MARKS.map(field);
         let (shard, (number, total), mark) = (shard?, one_of(number?)?, job?);
-        let (_, shards) = one_of(shard).and_then(|(one, all)| {
-            Shard::new(one, all)
-                .map(|_| (one, all))
-                .ok_or_else(|| shard.fault("there are too many shards"))
-        })?;
+        let (one, shards) = one_of(shard)?;
+        Shard::new(one, shards).ok_or_else(|| shard.fault("there are too many shards"))?;
         let own = Job::parse(&mark.text, total)
             .ok_or_else(|| mark.fault("expected the mark of a job, as --shard writes it"))?;
         let file = self.files.len() - 1;

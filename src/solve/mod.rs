@@ -14,9 +14,9 @@ pub(crate) mod sweep;
 pub(crate) use monitor::{Monitor, Progress};
 
 /// Has each engine read its part of the store, one at a time.
-pub(crate) fn audit(store: &std::sync::Arc<crate::store::Store>, monitor: &Monitor) {
-    sequence::audit(store, monitor);
+pub(crate) fn audit(monitor: &Monitor) {
+    sequence::audit(monitor);
     search::Search::resumed(monitor);
-    misere::audit(store, monitor);
+    misere::audit(monitor);
     census::audit(monitor);
 }

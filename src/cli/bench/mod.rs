@@ -78,7 +78,7 @@ impl Bench {
                 rows.push(workload.measure(solver)?);
             }
         }
-        session.write(&output, &HEADER, |table| rows.iter().try_for_each(|row| table.row(row)))
+        session.write_rows(&output, &HEADER, rows)
     }
 }
 

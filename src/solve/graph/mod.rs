@@ -48,6 +48,14 @@ impl<'a> Options<'a> {
 }
 
 impl Batch {
+    /// Appends one component to the words of a batch in the making.
+    #[inline]
+    fn push(words: &mut Vec<Entry>, entry: Entry, Options { singles, sums }: Options) {
+        words.extend([entry, singles.len() as u32, sums.len() as u32]);
+        words.extend_from_slice(singles);
+        words.extend_from_slice(sums);
+    }
+
     fn components(&self) -> impl Iterator<Item = (Entry, Options<'_>)> {
         let mut rest = &self.0[..];
         std::iter::from_fn(move || {
@@ -117,9 +125,13 @@ impl<S> Expander<S> {
             }
             self.singles.sort_unstable();
             self.singles.dedup();
-            self.batch.extend([component, self.singles.len() as u32, self.sums.len() as u32]);
-            self.batch.append(&mut self.singles);
-            self.batch.append(&mut self.sums);
+            Batch::push(
+                &mut self.batch,
+                component,
+                Options { singles: &self.singles, sums: &self.sums },
+            );
+            self.singles.clear();
+            self.sums.clear();
         }
         monitor.advance(components.len() as u64);
         Some((Batch(self.batch.as_slice().into()), found))

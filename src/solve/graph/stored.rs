@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Batch, END, Graph};
+use super::{Batch, END, Graph, Options};
 use crate::memo::{Entry, Table};
 use crate::rules::Ruleset;
 use crate::solve::Monitor;
@@ -77,8 +77,7 @@ impl Graph {
                     open.remove(&entry);
 
                     let batch = batches.entry(rank).or_default();
-                    batch.extend([entry, singles.len() as u32, sums.len() as u32]);
-                    batch.extend(singles.iter().chain(&sums));
+                    Batch::push(batch, entry, Options { singles: &singles, sums: &sums });
                     if batch.len() > BATCH {
                         self.layers
                             .entry(rank)

@@ -10,19 +10,18 @@ mod splits;
 mod stored;
 mod values;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use generator::{Generator, HEAD};
 pub use period::Period;
 pub(crate) use period::apparent_period;
 use space::Histogram;
+pub(super) use stored::audit;
 use values::{Stored, with_values};
 
 use super::Monitor;
 use crate::error::Error;
 use crate::rules::heap::HeapGame;
-use crate::store::Store;
 use crate::value::Mex;
 
 /// The Grundy values of a game's heaps, from heap 0 on.
@@ -103,7 +102,7 @@ pub(crate) fn compute(
         )
     };
     let heaps = usize::try_from(max).unwrap_or(usize::MAX).saturating_add(1);
-    let topic = monitor.topic(format_args!("{}{game}", stored::TOPIC));
+    let topic = stored::topic(game, monitor);
     let values = topic
         .as_ref()
         .map_or(Stored::Narrow(Vec::new()), |topic| stored::restore(topic, heaps, monitor));
@@ -139,13 +138,6 @@ pub(crate) fn compute(
             monitor.advance((run.values.len() - before) as u64);
             stopped = monitor.check().is_break();
         }
-    }
-}
-
-/// Reads every sequence in the store, which brings out any fault in them.
-pub(super) fn audit(store: &Arc<Store>, monitor: &Monitor) {
-    for game in store.topics_after(stored::TOPIC) {
-        stored::restore(&store.topic(format!("{}{game}", stored::TOPIC)), usize::MAX, monitor);
     }
 }
 

@@ -1,12 +1,17 @@
 //! A sequence in the store: runs of values, each with its first heap.
 
 use std::cell::Cell;
+use std::fmt::Display;
 
 use super::values::{Stored, with_values};
 use crate::solve::Monitor;
 use crate::store::{Flaw, Topic};
 
-pub(super) const TOPIC: &str = "sequence/";
+const PREFIX: &str = "sequence/";
+
+pub(super) fn topic(game: impl Display, monitor: &Monitor) -> Option<Topic> {
+    monitor.topic(format_args!("{PREFIX}{game}"))
+}
 
 /// Keeps the values from the heap `first` on.
 pub(super) fn keep(topic: &Topic, values: &Stored, first: usize) {
@@ -46,4 +51,12 @@ pub(super) fn restore(topic: &Topic, heaps: usize, monitor: &Monitor) -> Stored 
         },
     );
     values
+}
+
+/// Reads every sequence in the store, which brings out any fault in them.
+pub(in crate::solve) fn audit(monitor: &Monitor) {
+    let games = monitor.store.iter().flat_map(|store| store.topics_after(PREFIX));
+    for topic in games.filter_map(|game| topic(game, monitor)) {
+        restore(&topic, usize::MAX, monitor);
+    }
 }

@@ -1,7 +1,6 @@
 //! Puts stored misère results into the terms of the present job.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::{FAMILY, HEAP, LAND, NIM, Shelf};
 use crate::genus::Exponents;
@@ -14,9 +13,13 @@ use crate::solve::misere::oracle::Engines;
 use crate::solve::misere::piece::Piece;
 use crate::solve::misere::{MAX_HEAP, MAX_HEAPS};
 use crate::solve::search::{Normal, Search};
-use crate::store::{Flaw, Reader, Renumbering, Store};
+use crate::store::{Flaw, Reader, Renumbering};
 
 impl Shelf {
+    fn all(monitor: &Monitor) -> impl Iterator<Item = Self> {
+        monitor.store.iter().flat_map(|store| store.scopes(FAMILY)).map(|scope| Self::of(&scope))
+    }
+
     /// Each game by the atom of its heap 0, with its largest heap.
     fn games(&self) -> BTreeMap<Atom, (HeapGame, u64)> {
         let mut games = BTreeMap::new();
@@ -37,8 +40,7 @@ impl Engines<'_> {
     /// Takes in every stored result that can be put in this job's terms.
     pub(in crate::solve::misere) fn restore(&self, monitor: &Monitor) {
         let go_on = || monitor.may_restore();
-        for scope in monitor.store.iter().flat_map(|store| store.scopes(FAMILY)) {
-            let shelf = Shelf::of(&scope);
+        for shelf in Shelf::all(monitor) {
             let Some(forms) = self.catalog.forms.restore(&shelf.forms, go_on) else { return };
             let games = shelf.games().into_iter();
             let games =
@@ -147,10 +149,9 @@ impl Reading<'_> {
 }
 
 /// Reads every misère result in the store, which brings out any fault in them.
-pub(in crate::solve) fn audit(store: &Arc<Store>, monitor: &Monitor) {
-    let scopes = store.scopes(FAMILY);
+pub(in crate::solve) fn audit(monitor: &Monitor) {
     let stored: Vec<_> =
-        scopes.iter().flat_map(|scope| Shelf::of(scope).games().into_values()).collect();
+        Shelf::all(monitor).flat_map(|shelf| shelf.games().into_values()).collect();
     let (mut games, mut heaps) = (BTreeMap::new(), 0);
     for (game, largest) in &stored {
         if games.get(game) < Some(largest) && heaps + largest < MAX_HEAPS {
