@@ -8,7 +8,7 @@
 #   shard.sh DIR N options COMMAND... prints the options that do not decide the table, for RUN_OPTIONS
 #
 # NIMTAB names the program, SEED a store to start from, and RUN_OPTIONS further options, which win
-# over the command's. Only --threads, --memory-limit, --time-limit and --quiet may differ from one
+# over the command's. Only --threads, --memory-limit, --time-limit, --progress and --quiet may differ from one
 # attempt to the next.
 #
 # A scheduler's script may set these too:
@@ -27,11 +27,15 @@ refuse() {
   exit 2
 }
 
+keep_all_rows() {
+  refuse "a shard keeps all its rows; leave out $1, and give it to nimtab merge afterwards"
+}
+
 # Sorts the words of a command. `name`, `words`, `files` and `ruleset` decide the table; `format`
 # and the options of the run do not.
 read_command() {
   local option value positions=0 past_options=''
-  name='' words=() files=() ruleset='' format=csv threads='' memory='' time_limit='' quiet=''
+  name='' words=() files=() ruleset='' format=csv threads='' memory='' time_limit='' progress='' quiet=''
   while (($# > 0)); do
     option=$1
     shift
@@ -47,7 +51,8 @@ read_command() {
     fi
     case $option in
     --) words+=(--) past_options=1 && continue ;;
-    --misere) words+=(--misere) && continue ;;
+    --misere | --statistics) words+=("$option") && continue ;;
+    --first | --grid) keep_all_rows "$option" ;;
     --quiet) quiet=--quiet && continue ;;
     --explain | --help | -h) refuse "$option makes no table to share out; give it to nimtab itself" ;;
     --*=*) value=${option#*=} option=${option%%=*} ;;
@@ -64,10 +69,11 @@ read_command() {
     --threads) threads=$value ;;
     --memory-limit) memory=$value ;;
     --time-limit) time_limit=$value ;;
+    --progress) progress=$value ;;
     --out) refuse "leave out --out: the table is written to $dir/table.csv" ;;
     --store) refuse "leave out --store: the results are kept in $dir/store, and SEED=$value starts from yours" ;;
     --shard) refuse "leave out --shard: the script deals out the $count shards itself" ;;
-    --where) refuse "a shard keeps all its rows; leave out --where, and give it to nimtab merge afterwards" ;;
+    --where | --mark | --wrap) keep_all_rows "$option" ;;
     --proof)
       ((count == 1)) || refuse "every shard would replace the file of --proof; leave it out, and" \
         "afterwards give nimtab the command with --proof and --store $dir/store"
@@ -255,7 +261,7 @@ list_open() {
 
 print_options() {
   echo "--format=$format" ${threads:+"--threads=$threads"} ${memory:+"--memory-limit=${memory// /}"} \
-    ${time_limit:+"--time-limit=${time_limit// /}"} ${quiet:+"$quiet"}
+    ${time_limit:+"--time-limit=${time_limit// /}"} ${progress:+"--progress=${progress// /}"} ${quiet:+"$quiet"}
 }
 
 do_shard() {
@@ -282,7 +288,7 @@ do_shard() {
   local part=$dir/shard-$step.$id.part
   # The recorded words come last, since they may hold a `--`.
   recorded=("${recorded[1]}" ${copies[@]+"${copies[@]}"} ${limits[@]+"${limits[@]}"}
-    ${time_limit:+--time-limit "$time_limit"} ${quiet:+"$quiet"}
+    ${time_limit:+--time-limit "$time_limit"} ${progress:+--progress "$progress"} ${quiet:+"$quiet"}
     --shard "$step/$count" --store "$dir/store-$step" --out "$part" "${recorded[@]:2}")
   "$nimtab" "${recorded[@]}" </dev/null || status=$?
 

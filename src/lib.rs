@@ -17,7 +17,7 @@
 //! |---|---|
 //! | define a game | [`Adapter`] for any function, [`Ruleset`] for speed, [`RulesetFile`] for text, [`GameGraph`] for moves that you list |
 //! | limit, cancel or watch a call | [`Solver::within`] |
-//! | compute any table of the commands, and write it in any format | [`Query`], [`Solver::table`] |
+//! | compute any table of the commands, and write it in any format | [`Query`], [`Solver::table`], [`Layout`] |
 //! | ask why, or whether two games are equal | [`Solver::explain`], [`Solver::compare`] |
 //! | find a misère quotient | [`Solver::quotients`] |
 //! | write and check a certificate | [`Solver::prove`], [`Solver::check`] |
@@ -27,8 +27,8 @@
 //! What is documented here keeps working in later releases. The hidden modules serve this
 //! package's own binary, tests, benchmarks and fuzzers, and may change.
 //!
-//! The default features `cli`, `plot` and `internals` serve only those. With
-//! `default-features = false` the library is the same, and is built without clap and plotters.
+//! The default features `cli` and `internals` serve only those, and `plot` adds pictures. With
+//! `default-features = false` the library is otherwise the same, and is built without clap and plotters.
 
 // Much that is private to the crate is called only by the commands.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -49,20 +49,24 @@ mod value;
 pub use engines::census::CensusSummary;
 pub use engines::columns::{Column, Values, WinningMove};
 pub use engines::graph::GameGraph;
+#[cfg(feature = "plot")]
+pub use formats::plot::Picture;
 pub use formats::ruleset_file::RulesetFile;
-pub use formats::{Cell, Format};
+pub use formats::{Cell, Format, Grid};
 pub use heaps::quotient::Quotient;
 pub use heaps::sequence::{Period, Sequence};
 pub use rules::heap::HeapGame;
-pub use rules::notation::Parser;
+pub use rules::notation::{Games, Parser};
 pub use rules::text::ParseError;
 pub use rules::{Adapter, Flow, Notation, Position, Prior, Rules, RulesId, Ruleset, Sum};
 pub use runtime::error::Error;
 pub use solver::explain::{ExplainedOption, Explanation};
 pub use solver::{Budget, Cancel, CertificateCheck, Comparison, Meter, Proof, Solver};
+#[cfg(feature = "plot")]
+pub use tables::PlotOptions;
 pub use tables::{
-    Discrepancy, Figure, Filter, Mark, Query, Reproduction, SproutsFamily, Table, Verification,
-    VerifyOptions,
+    Discrepancy, Figure, Filter, HeapColumn, Layout, Mark, Query, Reproduction, SproutsFamily,
+    Styling, Table, Verification, VerifyOptions,
 };
 pub use value::{Class, Genus, NimValues, Outcome, Play};
 

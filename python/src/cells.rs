@@ -3,9 +3,8 @@
 //! There a cell that is not known is `None`, and one that does not apply is the empty text.
 
 use std::collections::hash_map::Entry;
-use std::path::PathBuf;
 
-use nimtab::{Cell, Column, Filter, Format, Table, Values, WinningMove};
+use nimtab::{Cell, Column, Filter, Table, Values, WinningMove};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -14,7 +13,6 @@ use pyo3::types::{PyBool, PyList, PyString, PyType};
 use rustc_hash::FxHashMap;
 
 use crate::collector::untracked;
-use crate::errors::unwritten;
 use crate::game::Games;
 use crate::position::Position;
 use crate::shutdown::guard_thread;
@@ -29,11 +27,18 @@ fn power<'py>(py: Python<'py>, is_genus: bool, text: &str) -> PyResult<Bound<'py
 }
 
 pub(crate) fn columns(names: Vec<String>) -> PyResult<Vec<Column>> {
+    columns_among(names, Column::ALL, Column::name)
+}
+
+pub(crate) fn columns_among<C: Copy>(
+    names: Vec<String>,
+    all: &[C],
+    name_of: fn(C) -> &'static str,
+) -> PyResult<Vec<C>> {
     let column = |name: String| {
-        let is_meant = |own: &Column| own.name() == name.trim().trim_end_matches('_');
-        Column::ALL.iter().copied().find(is_meant).ok_or_else(|| {
-            let known: Vec<_> = Column::ALL.iter().map(|own| own.name()).collect();
-            let known = known.join(", ");
+        let is_meant = |&column: &C| name_of(column) == name.trim().trim_end_matches('_');
+        all.iter().copied().find(is_meant).ok_or_else(|| {
+            let known = all.iter().copied().map(name_of).collect::<Vec<_>>().join(", ");
             PyValueError::new_err(format!("there is no column '{name}', but only {known}"))
         })
     };
@@ -113,7 +118,10 @@ impl RowValues {
     }
 }
 
+/// The columns of a grid have numbers for names, and the value that its corner names.
 pub(crate) fn lists_of_table<'py>(py: Python<'py>, table: &Table) -> PyResult<Lists<'py>> {
+    let is_genus =
+        |name: &String| [name, &table.header()[0]].iter().any(|name| *name == Column::Genus.name());
     let list = |(place, name): (usize, &String)| {
         let (list, mut made) = (PyList::empty(py), FxHashMap::<&str, Bound<PyAny>>::default());
         for cell in table.rows().map(|row| &row[place]) {
@@ -130,7 +138,7 @@ pub(crate) fn lists_of_table<'py>(py: Python<'py>, table: &Table) -> PyResult<Li
                 (Cell::Unknown, _) => list.append(py.None()),
                 (_, Entry::Occupied(known)) => list.append(known.get()),
                 (Cell::Power(_), Entry::Vacant(new)) => {
-                    list.append(&*new.insert(power(py, name == Column::Genus.name(), text)?))
+                    list.append(&*new.insert(power(py, is_genus(name), text)?))
                 }
                 (_, Entry::Vacant(new)) => list.append(&*new.insert(text.into_bound_py_any(py)?)),
             }?;
@@ -141,7 +149,7 @@ pub(crate) fn lists_of_table<'py>(py: Python<'py>, table: &Table) -> PyResult<Li
 }
 
 /// The first column has the keys, which may be any values of a user's game.
-fn table_of_lists(lists: &Lists) -> PyResult<Table> {
+pub(crate) fn table_of_lists(lists: &Lists) -> PyResult<Table> {
     guard_thread();
     let mut table = Table::new(lists.iter().map(|(name, _)| name));
     let cell = |place: usize, row: usize| {
@@ -172,43 +180,4 @@ fn table_of_lists(lists: &Lists) -> PyResult<Table> {
         table.push((0..lists.len()).map(|place| cell(place, row)).collect::<PyResult<Vec<_>>>()?);
     }
     Ok(table)
-}
-
-fn format(name: &str) -> PyResult<Format> {
-    const FORMATS: [(&str, Format); 7] = [
-        ("csv", Format::Csv),
-        ("tsv", Format::Tsv),
-        ("markdown", Format::Markdown),
-        ("latex", Format::Latex),
-        ("json", Format::Json),
-        ("bfile", Format::Bfile),
-        ("terms", Format::Terms),
-    ];
-    FORMATS.iter().find(|own| own.0 == name).map(|own| own.1).ok_or_else(|| {
-        let known = FORMATS.map(|own| own.0).join(", ");
-        PyValueError::new_err(format!("there is no format '{name}', but only {known}"))
-    })
-}
-
-#[pyfunction]
-pub(crate) fn render_table(py: Python, lists: Lists, format_name: &str) -> PyResult<String> {
-    let (format, table, mut text) = (format(format_name)?, table_of_lists(&lists)?, Vec::new());
-    let written = py.detach(|| table.write(&mut text, format));
-    written.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    Ok(String::from_utf8(text)?)
-}
-
-#[pyfunction]
-pub(crate) fn save_table(
-    py: Python,
-    lists: Lists,
-    path: PathBuf,
-    format_name: Option<&str>,
-) -> PyResult<()> {
-    let by_name = format_name.map(format).transpose()?;
-    let format = by_name
-        .map_or_else(|| Format::for_file(&path), Ok)
-        .map_err(|error| unwritten(error, &path))?;
-    let table = table_of_lists(&lists)?;
-    py.detach(|| table.save(&path, format)).map_err(|error| unwritten(error, &path))
 }

@@ -12,6 +12,7 @@ mod query;
 mod results;
 mod rows;
 mod ruleset;
+mod shown;
 mod shutdown;
 mod solver;
 mod turns;
@@ -33,8 +34,6 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::cells::{render_table, save_table};
-    #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]
     use crate::position::{Position, Sum};
@@ -44,6 +43,8 @@ mod _native {
     use crate::results::{Proof, Quotients, save_certificate};
     #[pymodule_export]
     use crate::ruleset::Ruleset;
+    #[pymodule_export]
+    use crate::shown::{draw_table, lay_out, mark_table, render_table, save_picture, save_table};
     #[pymodule_export]
     use crate::solver::Solver;
 

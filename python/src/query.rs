@@ -1,21 +1,30 @@
 //! The arguments of each kind of table, from Python to a query of the library.
 
-use nimtab::{Column, HeapGame, Play, Position, Query, RulesetFile};
+use std::ops;
+
+use nimtab::{Games, HeapColumn, HeapGame, Parser, Play, Position, Query, RulesetFile};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::cells;
 use crate::errors::{refusal, unreadable};
 
 pub(crate) fn game(text: &str) -> PyResult<HeapGame> {
     text.parse().map_err(|error| unreadable(text, None, &error))
 }
 
-pub(crate) fn games(patterns: &[String]) -> PyResult<Vec<HeapGame>> {
+/// The patterns, the text of a file of more, and whether they were given as a list.
+type GivenGames = (Vec<String>, Option<String>, bool);
+
+fn games((patterns, file, is_list): GivenGames) -> PyResult<Games> {
     let matching = |(index, text): (usize, &String)| {
         let index = (patterns.len() > 1).then_some(index);
-        HeapGame::matching(text).map_err(|error| unreadable(text, index, &error))
+        text.parse().map_err(|error| unreadable(text, index, &error))
     };
-    Ok(patterns.iter().enumerate().map(matching).collect::<PyResult<Vec<_>>>()?.concat())
+    let of_file = file.iter().map(|text| Games::read(text).map_err(refusal));
+    let games: Games =
+        patterns.iter().enumerate().map(matching).chain(of_file).collect::<PyResult<_>>()?;
+    Ok(if is_list { games.listed() } else { games })
 }
 
 fn as_strs(texts: &[String]) -> Vec<&str> {
@@ -28,13 +37,21 @@ pub(crate) fn query(
     name: &str,
     arguments: &Bound<PyAny>,
     positions: Vec<Position>,
-    columns: &[Column],
+    columns: Vec<String>,
 ) -> PyResult<Query> {
+    if name == "heaps" {
+        let (given, min, max): (GivenGames, u64, Option<u64>) = arguments.extract()?;
+        let columns = cells::columns_among(
+            columns,
+            &HeapColumn::all().collect::<Vec<_>>(),
+            HeapColumn::name,
+        )?;
+        let sizes =
+            (ops::Bound::Included(min), max.map_or(ops::Bound::Unbounded, ops::Bound::Included));
+        return Ok(Query::heaps(games(given)?, sizes, &columns));
+    }
+    let columns = &cells::columns(columns)?;
     match name {
-        "heaps" => {
-            let (code, min, max): (String, u64, u64) = arguments.extract()?;
-            Ok(Query::heaps(game(&code)?, min..=max, columns))
-        }
         "sprouts" => {
             let (families, min, max): (String, u64, u64) = arguments.extract()?;
             Query::sprouts(&families, min..=max, columns)
@@ -50,13 +67,12 @@ pub(crate) fn query(
         "ruleset" => RulesetFile::read(&arguments.extract::<(String,)>()?.0)
             .map(|file| Query::ruleset(&file, columns)),
         "periods" => {
-            let (patterns, limit): (Vec<String>, u64) = arguments.extract()?;
-            Ok(Query::periods(&games(&patterns)?, limit))
+            let (given, limit, statistics) = arguments.extract()?;
+            Ok(Query::periods(games(given)?, limit, statistics))
         }
         "quotients" => {
-            let (patterns, limit, effort, explains): (Vec<String>, _, _, _) =
-                arguments.extract()?;
-            Query::quotients(&games(&patterns)?, limit, effort, explains)
+            let (given, limit, effort, explains) = arguments.extract()?;
+            Query::quotients(games(given)?, limit, effort, explains)
         }
         "census" => Query::census(arguments.extract::<(u64,)>()?.0, columns),
         "census_summaries" => Query::census_summaries(arguments.extract::<(u64,)>()?.0),
@@ -70,8 +86,12 @@ pub(crate) fn query(
         "explain" => Ok(Query::explain(positions, columns)),
         "review" => Query::review(&arguments.extract::<(String,)>()?.0, columns),
         "bench" => {
-            let (names, threads): (Vec<String>, Vec<usize>) = arguments.extract()?;
-            Query::bench(&as_strs(&names), &threads)
+            let (names, threads, file): (Vec<String>, Vec<usize>, Option<String>) =
+                arguments.extract()?;
+            let listed = file
+                .map_or(Ok(Vec::new()), |text| Parser::new().read_list(&text))
+                .map_err(refusal)?;
+            Query::bench(&as_strs(&names), ([positions, listed].concat(), columns), &threads)
         }
         "reproduce" => {
             let (names, further): (Vec<String>, u8) = arguments.extract()?;

@@ -14,19 +14,22 @@ use pyo3::types::PyTuple;
 
 use crate::call::Call;
 use crate::cells::{self, Lists, lists_of_table};
-use crate::errors::{Error, LimitError, MemoryLimitError, refusal};
+use crate::errors::{Error, LimitError, MemoryLimitError, refusal, unreadable};
 use crate::game::Games;
 use crate::position::Position;
-use crate::query::{game, games, query};
+use crate::query::{game, query};
 use crate::results::{Proof, Quotients};
 use crate::rows::{Rows, Wanted, keys};
+use crate::shown::{self, Styling};
 
 type Given<'py> = Bound<'py, PyAny>;
 /// The rows, those of misère play, the components, the faults, and the rows that were recomputed.
 type Checked = (usize, usize, usize, Vec<(usize, String, String)>, usize);
 
-/// The cells, the notes, why rows are missing, and how many stand before the first that may be.
-type Held<'py> = (Lists<'py>, Vec<String>, Option<String>, Option<usize>);
+/// The cells, the notes, why rows are missing, how many stand before the first that may be, and the styling.
+type Held<'py> = (Lists<'py>, Vec<String>, Option<String>, Option<usize>, Styling);
+/// The conditions of the rows, whether only a game's first is wanted, the conditions of the marks, and the layout.
+type Request = (Vec<String>, bool, Vec<String>, Option<String>);
 
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct Solver {
@@ -221,21 +224,29 @@ impl Solver {
         arguments: Given<'py>,
         given: Vec<Given<'py>>,
         columns: Vec<String>,
-        conditions: Vec<String>,
+        request: Request,
         time_limit: Option<f64>,
     ) -> PyResult<Held<'py>> {
-        let (py, columns) = (arguments.py(), cells::columns(columns)?);
+        let (py, (conditions, is_first, marks, layout)) = (arguments.py(), request);
         let call = &mut self.call(py, time_limit)?;
         let Rows { positions, games: _held, .. } = self.whole_rows(call, &given)?;
-        let query = query(name, &arguments, positions, &columns)?;
-        let query =
+        let mut query = query(name, &arguments, positions, columns)?;
+        query =
             conditions.iter().map(String::as_str).try_fold(query, Query::only).map_err(refusal)?;
+        query = marks.iter().map(String::as_str).try_fold(query, Query::mark).map_err(refusal)?;
+        if is_first {
+            query = query.first();
+        }
+        if let Some(layout) = layout {
+            query = query.layout(shown::layout(&layout)?);
+        }
         let table = self.run(call, |solver| solver.table(query))?;
         Ok((
             lists_of_table(py, &table)?,
             table.notes().into(),
             table.shortfall().map(Into::into),
             table.sure_rows(),
+            shown::styling_of(&table),
         ))
     }
 
@@ -247,11 +258,9 @@ impl Solver {
         game_name: Option<&str>,
         time_limit: Option<f64>,
     ) -> PyResult<(Lists<'py>, bool, Vec<String>)> {
-        let options = game_name
-            .map(game)
-            .transpose()?
-            .into_iter()
-            .fold(VerifyOptions::new(), VerifyOptions::game);
+        let named =
+            |name| VerifyOptions::new().named(name).map_err(|error| unreadable(name, None, &error));
+        let options = game_name.map(named).transpose()?.unwrap_or_default();
         let found =
             self.run(&mut self.call(py, time_limit)?, |solver| solver.verify(text, &options))?;
         let unchecked = found.unchecked().iter().map(|what| format!("not checked: {what}"));
@@ -363,14 +372,14 @@ impl Solver {
         Ok((array, known))
     }
 
-    fn quotients(
+    fn quotient(
         &self,
         py: Python,
-        patterns: Vec<String>,
+        game_name: &str,
         limit: Option<u64>,
         time_limit: Option<f64>,
     ) -> PyResult<Quotients> {
-        let (games, call) = (games(&patterns)?, &mut self.call(py, time_limit)?);
+        let (games, call) = ([game(game_name)?], &mut self.call(py, time_limit)?);
         self.run(call, |solver| solver.quotients(&games, limit)).map(Quotients)
     }
 

@@ -50,9 +50,7 @@ def test_a_table_that_cannot_be_written_leaves_the_old_file(table, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize(
-    ("name", "words"), [("t.png", "plot"), ("t.SVG", "plot"), ("t.pdf", "plot"), ("t.xlsx", ".csv")]
-)
+@pytest.mark.parametrize(("name", "words"), [("t.pdf", "plot"), ("t.xlsx", ".csv")])
 def test_a_name_that_promises_another_kind_of_file_is_refused(solver, tmp_path, name, words):
     with pytest.raises(ValueError, match=words):
         solver.table(["T5"]).write(tmp_path / name)

@@ -18,9 +18,10 @@ use crate::tables::Query;
 The boards of Aces' Nim have one rank. `nimtab solve` takes any board, such as aces:AAK/Q.A/JJA.
 
 Examples:
-  nimtab boards cram --max 4x7
+  nimtab boards cram --max 4x7 --grid
   nimtab boards aces --cells 5 --misere
-  nimtab boards wythoff --max 100x100 --where outcome=P")]
+  nimtab boards wythoff --max 100x100 --where outcome=P
+  nimtab boards wythoff --max 500x500 --mark outcome=P --out wythoff.png")]
 pub(super) struct Boards {
     /// The game
     #[arg(ignore_case = true, value_parser = games())]
@@ -49,10 +50,11 @@ fn size(text: &str) -> Result<(u64, u64), String> {
 }
 
 impl TableArguments for Boards {
-    fn query(&self, _: &Context) -> Result<Query, Failure> {
+    fn query(&self, context: &Context) -> Result<Query, Failure> {
+        let columns = &self.table.columns.or(context.columns);
         Ok(match self.max {
-            Some(size) => Query::boards(&self.game, size, self.table.columns.get()),
-            None => Query::shapes(&self.game, self.cells.unwrap_or(0), self.table.columns.get()),
+            Some(size) => Query::boards(&self.game, size, columns),
+            None => Query::shapes(&self.game, self.cells.unwrap_or(0), columns),
         }?)
     }
 

@@ -31,10 +31,10 @@ impl TableArguments for Census {
     fn query(&self, _: &Context) -> Result<Query, Failure> {
         const COLUMNS: &[Column] =
             &[Column::Grundy, Column::MisereGrundy, Column::NimValues, Column::Class];
-        Ok(match self.columns.chosen() {
+        Ok(match &self.columns.or(&[])[..] {
             _ if self.summary => Query::census_summaries(self.spots),
-            Some(columns) => Query::lands(self.spots, false, columns),
-            None => Query::census(self.spots, COLUMNS),
+            columns @ [_, ..] => Query::lands(self.spots, false, columns),
+            [] => Query::census(self.spots, COLUMNS),
         }?)
     }
 }

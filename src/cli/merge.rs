@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::failure::Failure;
+use super::layout::LayoutOptions;
 use super::message::tell;
 use super::output::OutputOptions;
 use super::session::{Session, tell_of_torn_ends};
@@ -31,6 +32,8 @@ pub(super) struct Merge {
     files_from: Option<PathBuf>,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    layout: LayoutOptions,
 }
 
 impl Merge {
@@ -60,7 +63,11 @@ impl Merge {
     }
 
     fn join_tables(&self, files: &[PathBuf], session: &Session) -> Result<(), Failure> {
-        let (mut output, mut merger) = (self.output.table()?, Merger::default());
+        let request = self.layout.request(&self.output.conditions);
+        if request.layout.is_none() || request.chooses() {
+            self.output.refuse_sequence()?;
+        }
+        let (mut output, mut merger) = (self.output.any()?, Merger::default());
         for path in files {
             let source = Source::read(path)?;
             merger.add(&source.name, &source.text).map_err(|refusal| match refusal {
@@ -69,7 +76,7 @@ impl Merge {
             })?;
         }
         output.format = self.output.named_format().or(merger.format).unwrap_or(output.format);
-        session.write(&output, merger.finish(&self.output.conditions)?)
+        session.write(&output, merger.finish(&request)?)
     }
 
     /// Nothing is added unless all of the stores are sound and agree.

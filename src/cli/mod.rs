@@ -5,8 +5,10 @@ mod boards;
 mod census;
 mod compare;
 mod failure;
+mod games;
 mod heaps;
 mod help;
+mod layout;
 mod merge;
 mod message;
 mod options;
@@ -15,6 +17,7 @@ mod overwrite;
 mod period;
 mod plot;
 mod progress;
+mod progress_lines;
 mod quotient;
 mod reproduce;
 mod review;
@@ -49,6 +52,7 @@ use table::{AnyTableCommand, TableCommand};
 Examples:
   nimtab tables
   nimtab strips --max 12 --misere
+  nimtab strips --wrap period --format markdown
   nimtab reproduce kayles
   nimtab solve '*2+S2+T5' --columns nim_values,class"
 )]

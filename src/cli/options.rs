@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
@@ -9,6 +10,7 @@ use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
 use crate::engines::columns::Column;
+use crate::tables::HeapColumn;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -29,7 +31,10 @@ pub(super) struct RunOptions {
     /// Read the positions of a ruleset file, so that each can be named as @name
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) ruleset: Option<PathBuf>,
-    /// Show no progress; notes and verdicts are still written
+    /// Write the time, the rate, the memory and the row at work at this interval, such as 60s, terminal or not
+    #[arg(long, global = true, value_name = "TIME", value_parser = interval, allow_negative_numbers = true)]
+    pub(super) progress: Option<Duration>,
+    /// Show no progress bar; notes and verdicts are still written
     #[arg(long, global = true)]
     pub(super) quiet: bool,
 }
@@ -42,31 +47,55 @@ fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+fn interval(text: &str) -> Result<Duration, String> {
+    let is_usable = |interval: &Duration| *interval >= Duration::from_millis(1);
+    Some(duration(text)?)
+        .filter(is_usable)
+        .ok_or_else(|| "expected an interval such as 60s, of 1ms or more".into())
+}
+
 /// `G` is 2^30, as it is to a scheduler.
 fn bytes(text: &str) -> Result<u64, String> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text);
     bytes.map_err(|_| "expected a size such as 500M or 4G".into())
 }
 
+/// A column that `--columns` can name.
+pub(super) trait Choosable: ValueEnum + From<Column> + Send + Sync + 'static {}
+
+impl<C: ValueEnum + From<Column> + Send + Sync + 'static> Choosable for C {}
+
 #[derive(Args)]
-pub(super) struct ColumnOptions {
-    /// The columns after the key, in this order; only these are computed [default: outcome,grundy]
-    #[arg(long, value_delimiter = ',', value_name = "A,B,…")]
-    columns: Vec<Column>,
+pub(super) struct ColumnOptions<C: Choosable = Column> {
+    /// The columns after the key, in this order; only these are computed [default: outcome,grundy; in a layout, grundy]
+    #[arg(long, value_delimiter = ',', value_name = "A,B,…", value_enum)]
+    columns: Vec<C>,
     /// Short for `--columns outcome,grundy,misere_outcome,misere_grundy,nim_values,class`
     #[arg(long, conflicts_with = "columns")]
     misere: bool,
 }
 
-impl ColumnOptions {
-    /// The columns that the user chose, if any.
-    pub(super) fn chosen(&self) -> Option<&[Column]> {
-        let columns = if self.misere { Column::MISERE } else { &self.columns[..] };
-        (!columns.is_empty()).then_some(columns)
+impl<C: Choosable> ColumnOptions<C> {
+    /// The columns that the user chose, or else these.
+    pub(super) fn or(&self, default: &[Column]) -> Vec<C> {
+        match &self.columns[..] {
+            [] => (if self.misere { Column::MISERE } else { default })
+                .iter()
+                .map(|&column| column.into())
+                .collect(),
+            chosen => chosen.into(),
+        }
+    }
+}
+
+impl ValueEnum for HeapColumn {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<HeapColumn>> = LazyLock::new(|| HeapColumn::all().collect());
+        &ALL
     }
 
-    pub(super) fn get(&self) -> &[Column] {
-        self.chosen().unwrap_or(Column::NORMAL)
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
     }
 }
 
@@ -90,22 +119,10 @@ pub(super) struct PositionOptions {
     pub(super) proof: Option<PathBuf>,
 }
 
-#[derive(Args)]
-pub(super) struct Bounds {
-    /// The largest size
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    max: u64,
-    /// The smallest size
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
-    min: u64,
-}
-
-impl Bounds {
-    pub(super) fn range(&self) -> Result<RangeInclusive<u64>, Failure> {
-        let Self { min, max } = *self;
-        if min > max {
-            return Err(Failure::Input(format!("--min {min} is above --max {max}")));
-        }
-        Ok(min..=max)
+/// The sizes of `--min` and `--max`.
+pub(super) fn sizes(min: u64, max: u64) -> Result<RangeInclusive<u64>, Failure> {
+    if min > max {
+        return Err(Failure::Input(format!("--min {min} is above --max {max}")));
     }
+    Ok(min..=max)
 }

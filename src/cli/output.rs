@@ -7,19 +7,20 @@ use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
 use super::overwrite::note_output;
+use crate::formats::plot::PictureFormat;
 use crate::formats::{Destination, Format};
 use crate::tables::{Condition, NO_SEQUENCE};
 
 #[derive(Args)]
 pub(super) struct OutputOptions {
-    /// Replace FILE, whole or not at all [default: standard output]
+    /// Replace FILE, whole or not at all; a name in .svg or .png gets a picture [default: standard output]
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
     /// The format of the table [default: by the extension of --out, else csv]
     #[arg(long, ignore_case = true)]
     pub(super) format: Option<Format>,
-    /// Only the rows with this value, such as outcome=P; a b-file or terms then list their n
-    #[arg(long = "where", id = "where", value_name = "COLUMN=VALUE")]
+    /// Only the rows that meet this, such as outcome=P, class=tame or 'period>100', with = != < <= > >=; a b-file or terms then list their n
+    #[arg(long = "where", id = "where", value_name = "CONDITION")]
     pub(super) conditions: Vec<Condition>,
 }
 
@@ -45,6 +46,8 @@ impl ValueEnum for Format {
 pub(super) struct Output {
     pub(super) to: Destination,
     pub(super) format: Format,
+    /// If it is a picture instead.
+    pub(super) picture: Option<PictureFormat>,
 }
 
 impl OutputOptions {
@@ -53,19 +56,33 @@ impl OutputOptions {
         self.format.or_else(|| Format::of_extension(self.out.as_ref()?))
     }
 
-    /// For a table that may be a b-file.
-    pub(super) fn sequence(&self) -> Result<Output, Failure> {
+    /// For a table that may be a b-file or a picture.
+    pub(super) fn any(&self) -> Result<Output, Failure> {
+        let Some(path) = self.out.as_deref().filter(|_| self.format.is_none()) else {
+            return self.text();
+        };
+        match PictureFormat::of(path) {
+            None => self.text(),
+            picture => Ok(Output { to: destination(path)?, format: Format::Csv, picture }),
+        }
+    }
+
+    fn text(&self) -> Result<Output, Failure> {
         let path = self.out.as_deref().unwrap_or(Path::new("-"));
         let format = self.format.map_or_else(|| Format::for_file(path), Ok);
         let format = format.map_err(|error| Failure::writing(path.display(), &error))?;
-        Ok(Output { to: destination(path)?, format })
+        Ok(Output { to: destination(path)?, format, picture: None })
     }
 
-    pub(super) fn table(&self) -> Result<Output, Failure> {
+    pub(super) fn refuse_sequence(&self) -> Result<(), Failure> {
         if self.named_format().is_some_and(Format::is_sequence) {
             return Err(Failure::Input(NO_SEQUENCE.into()));
         }
-        self.sequence()
+        Ok(())
+    }
+
+    pub(super) fn table(&self) -> Result<Output, Failure> {
+        self.refuse_sequence().and_then(|()| self.text())
     }
 }
 

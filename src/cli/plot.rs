@@ -6,18 +6,19 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::failure::Failure;
-use super::heaps;
+use super::games::argument;
 use super::message::tell;
 use super::output::destination;
 use super::session::Session;
 use super::source::Source;
-use crate::tables::plot::{self, Data};
+use crate::formats::plot::PictureFormat;
+use crate::tables::{Condition, Hints, PlotOptions, plot};
 
 /// A picture of a table, as SVG or PNG
 #[derive(Args)]
 #[command(after_help = "\
-A table of heaps or positions is drawn as points, coloured by class if it has that column. A table
-of rectangular boards is drawn as a grid, and a census as bars.
+Heaps and positions are points, coloured by class if the table has that column. Positions of two sizes
+are a grid, or a heat map if they are many. A few games are lines, more are a grid, and a census is bars.
 
 Examples:
   nimtab plot tables/strips.csv --out strips.svg
@@ -37,27 +38,28 @@ pub(super) struct Plot {
     /// The title [default: what the table holds]
     #[arg(long)]
     title: Option<String>,
+    /// Draw the rows that meet this condition in colour, such as outcome=P
+    #[arg(long, value_name = "CONDITION")]
+    mark: Vec<Condition>,
 }
 
 impl Plot {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
-        let extension = self.out.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension != "svg" && extension != "png" {
-            let out = self.out.display();
-            return Err(Failure::Input(format!("--out {out}: the name must end in .svg or .png")));
-        }
-        let game = self.game.as_deref().map(heaps::game).transpose()?;
+        let refusal = || format!("--out {}: the name must end in .svg or .png", self.out.display());
+        let format = PictureFormat::of(&self.out).ok_or_else(|| Failure::Input(refusal()))?;
+        let game = self.game.as_deref().map(|name| argument(name, str::parse)).transpose()?;
         let (source, to) = (Source::read(&self.file)?, destination(&self.out)?);
-        let data =
-            Data::read(&source.text, source.is_spr, self.column.as_deref(), session.parser.clone());
-        let data = data.map_err(|fault| source.failure(&fault))?;
-        let unknown = data.unknown;
-        let chart = data.chart(&session.solver, game, self.title.as_deref())?;
-        session.write_bytes(&to, |out| {
-            if extension == "svg" { chart.write_svg(out) } else { chart.write_png(out) }
-        })?;
-        if unknown > 0 {
-            tell(format_args!("{}: {unknown} rows have no value to draw", source.name));
+        let options = PlotOptions { column: self.column.clone(), title: self.title.clone(), game };
+        let hints = Hints {
+            parser: session.parser.clone(),
+            is_database: source.is_spr,
+            ..Hints::default()
+        };
+        let picture = options.draw_file(&session.solver, &source.text, hints, &self.mark);
+        let picture = picture.map_err(|error| source.refusal(error))?;
+        session.write_bytes(&to, |out| picture.write(out, format))?;
+        if picture.left_out > 0 {
+            tell(format_args!("{}: {} rows have no value to draw", source.name, picture.left_out));
         }
         Ok(())
     }

@@ -44,7 +44,7 @@ impl TableArguments for Review {
         if record.moves.is_empty() {
             tell("the record has no move");
         }
-        Ok(Query::review_of(record, self.columns.chosen().unwrap_or_default()))
+        Ok(Query::review_of(record, &self.columns.or(&[])))
     }
 }
 

@@ -34,12 +34,12 @@ pub(super) struct Ruleset {
 }
 
 impl TableArguments for Ruleset {
-    fn query(&self, _: &Context) -> Result<Query, Failure> {
+    fn query(&self, context: &Context) -> Result<Query, Failure> {
         let file = Source::read(&self.file)?.ruleset()?;
         if file.positions().len() == 0 {
             tell("the file has no position");
         }
-        Ok(Query::ruleset(&file, self.table.columns.get()))
+        Ok(Query::ruleset(&file, &self.table.columns.or(context.columns)))
     }
 
     fn proof(&self) -> Option<&Path> {

@@ -4,7 +4,7 @@ use std::cell::Cell as Slot;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish};
 use parking_lot::Mutex;
 
 use super::failure::{Causes, Failure};
@@ -13,6 +13,7 @@ use super::options::RunOptions;
 use super::output::Output;
 use super::overwrite::note_input;
 use super::progress::Bar;
+use super::progress_lines::Lines;
 use super::source::Source;
 use super::watchdog::{WRITING_GRACE, Watchdog, working_memory};
 use crate::formats::{Destination, Format};
@@ -22,7 +23,7 @@ use crate::runtime::machine::{self, address_space};
 use crate::runtime::stop::Stop;
 use crate::runtime::store::{Store, StoreError};
 use crate::solver::Solver;
-use crate::tables::{Flaw, Rows};
+use crate::tables::{Flaw, PlotOptions, Rows};
 
 pub(super) struct Session {
     pub(super) solver: Solver,
@@ -71,7 +72,10 @@ impl Session {
             store.start_saving().map_err(no_thread)?;
         }
         solver.monitor.warnings = Some(Arc::new(tell_first_few()));
-        let shown = !options.quiet && io::stderr().is_terminal();
+        if let Some(interval) = options.progress {
+            solver.report_to(Lines::every(interval).map_err(no_thread)?);
+        }
+        let shown = !options.quiet && options.progress.is_none() && io::stderr().is_terminal();
         let bar = shown.then(|| ProgressBar::no_length().with_finish(ProgressFinish::AndClear));
         if let Some(bar) = &bar {
             solver.report_to(Arc::new(Bar::new(bar.clone())));
@@ -95,11 +99,19 @@ impl Session {
 
     /// Writes a table. If it has a flaw, the run goes on and fails at its end.
     pub(super) fn write(&self, output: &Output, rows: Rows) -> Result<(), Failure> {
-        let report = self.write_bytes(&output.to, |out| {
-            rows.write(out, output.format, &self.stop.with_grace(WRITING_GRACE))
-        })?;
+        let stop = self.stop.with_grace(WRITING_GRACE);
+        let report = if let Some(format) = output.picture {
+            let game = rows.styling.game.as_ref().and_then(|game| game.parse().ok());
+            let options = PlotOptions { game, ..PlotOptions::default() };
+            let (picture, report) =
+                options.draw_rows(&self.solver, rows, &self.stop.with_grace(WRITING_GRACE / 8))?;
+            self.write_bytes(&output.to, |out| picture.write(out, format)).map(|()| report)
+        } else {
+            self.write_bytes(&output.to, |out| rows.write(out, output.format, &stop))
+        }?;
         let has_notes = matches!(output.format, Format::Markdown | Format::Latex);
         let are_shown = has_notes && matches!(output.to, Destination::Stdout);
+        report.late.reach.take().iter().for_each(tell);
         report.gap.iter().chain(report.notes.iter().filter(|_| !are_shown)).for_each(tell);
         if let Some(flaw) = report.flaw {
             self.shortfall.set(Some(match flaw {
@@ -116,13 +128,36 @@ impl Session {
         to: &Destination,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
     ) -> Result<T, Failure> {
-        self.clear_bar();
         // Nothing that may rest on a faulty store is written.
         self.store.iter().try_for_each(|store| store.flush())?;
-        let mut filled = None;
-        to.write(|out| fill(out).map(|result| filled = Some(result)))
-            .map_err(|error| Failure::writing(to, &error))?;
+        let (mut filled, bar) =
+            (None, self.bar.as_ref().filter(|_| !matches!(to, Destination::File(_))));
+        let written =
+            to.write(|out| fill(&mut OverBar { out, bar }).map(|result| filled = Some(result)));
+        self.clear_bar();
+        written.map_err(|error| Failure::writing(to, &error))?;
         Ok(filled.expect("a destination that is written has been filled"))
+    }
+}
+
+/// Output that may come to the terminal of a progress bar. A long table is computed as it is written,
+/// so the bar stays until the first bytes.
+struct OverBar<'a> {
+    out: &'a mut dyn Write,
+    bar: Option<&'a ProgressBar>,
+}
+
+impl Write for OverBar<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

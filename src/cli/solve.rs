@@ -69,7 +69,7 @@ impl TableArguments for Solve {
             tell("the input has no position");
         }
         mark_numerals(context, &mut rows);
-        let (columns, causes) = (self.table.columns.get(), context.causes.clone());
+        let (columns, causes) = (&self.table.columns.or(context.columns), context.causes.clone());
         if !self.explain {
             Ok(Query::named(rows, is_cut, context.parser.rulesets().first(), columns))
         } else if is_cut {
@@ -99,7 +99,7 @@ pub(super) fn argument(parser: &Parser, number: usize, text: &str) -> Result<Nam
 
 /// A row is headed by its text as it was given, unless the new table would no longer show that its
 /// numerals are Sprouts strings.
-fn mark_numerals(context: &Context, rows: &mut [Named]) {
+pub(super) fn mark_numerals(context: &Context, rows: &mut [Named]) {
     let mut contents = Contents::default();
     rows.iter().for_each(|(name, _)| contents.add(name));
     if context.has_conditions || !contents.is_of_strings() {
@@ -112,7 +112,7 @@ fn mark_numerals(context: &Context, rows: &mut [Named]) {
 }
 
 /// Adds the positions of a file, and returns whether a stop came before its end.
-fn read(context: &Context, path: &Path, rows: &mut Vec<Named>) -> Result<bool, Failure> {
+pub(super) fn read(context: &Context, path: &Path, rows: &mut Vec<Named>) -> Result<bool, Failure> {
     let (source, is_cut) = (Source::read(path)?, Cell::new(false));
     let may_list = |listed| {
         let ends = context.causes.stop.ends_list(listed);

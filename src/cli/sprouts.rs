@@ -6,7 +6,7 @@ use clap::Args;
 use clap::builder::PossibleValue;
 
 use super::failure::Failure;
-use super::options::{Bounds, PositionOptions};
+use super::options::{PositionOptions, sizes};
 use super::table::{Context, TableArguments};
 use crate::tables::Query;
 
@@ -15,10 +15,15 @@ use crate::tables::Query;
 #[command(after_help = "\
 Examples:
   nimtab sprouts --max 6
-  nimtab sprouts --max 5 --family L --misere")]
+  nimtab sprouts --max 5 --family L --misere
+  nimtab sprouts --max 9 --family L --grid --format markdown")]
 pub(super) struct Sprouts {
-    #[command(flatten)]
-    bounds: Bounds,
+    /// The most spots
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    max: u64,
+    /// The fewest spots
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    min: u64,
     /// One family, or several with commas
     #[arg(long, default_value = "S", value_delimiter = ',', ignore_case = true, value_parser = families())]
     family: Vec<String>,
@@ -37,8 +42,9 @@ fn families() -> [PossibleValue; 4] {
 }
 
 impl TableArguments for Sprouts {
-    fn query(&self, _: &Context) -> Result<Query, Failure> {
-        Ok(Query::sprouts(&self.family.join(","), self.bounds.range()?, self.table.columns.get())?)
+    fn query(&self, context: &Context) -> Result<Query, Failure> {
+        let columns = self.table.columns.or(context.columns);
+        Ok(Query::sprouts(&self.family.join(","), sizes(self.min, self.max)?, &columns)?)
     }
 
     fn proof(&self) -> Option<&Path> {

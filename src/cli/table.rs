@@ -5,13 +5,15 @@ use std::path::Path;
 use clap::Args;
 
 use super::failure::{Causes, Failure};
+use super::layout::LayoutOptions;
 use super::message::tell;
 use super::output::OutputOptions;
 use super::session::Session;
+use crate::engines::columns::Column;
 use crate::formats::{Destination, Format};
 use crate::rules::notation::Parser;
 use crate::runtime::error::Error;
-use crate::tables::{Certificate, Query, Shard, View};
+use crate::tables::{Certificate, Query, Request, Shard, View};
 
 /// The arguments that say which table is wanted.
 pub(super) trait TableArguments: Args {
@@ -36,6 +38,8 @@ pub(super) struct Context<'a> {
     pub(super) threads: &'a [usize],
     /// Whether `--where` may leave out rows.
     pub(super) has_conditions: bool,
+    /// The columns of a position, if the user chooses none.
+    pub(super) columns: &'static [Column],
 }
 
 #[derive(Args)]
@@ -47,6 +51,8 @@ pub(super) struct TableCommand<A: TableArguments> {
     /// Do only part I of N of the rows, counted from 1, for `nimtab merge` to join
     #[arg(long, value_name = "I/N", allow_hyphen_values = true, conflicts_with = "where")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    layout: LayoutOptions,
 }
 
 /// A [`TableCommand`], whatever its arguments.
@@ -58,21 +64,31 @@ pub(super) trait AnyTableCommand {
 
 impl<A: TableArguments> AnyTableCommand for TableCommand<A> {
     fn query(&self, parser: &Parser, causes: &Causes, threads: &[usize]) -> Result<Query, Failure> {
-        let has_conditions = !self.output.conditions.is_empty();
+        let request = Request { shard: self.shard, ..self.layout.request(&self.output.conditions) };
+        let (has_conditions, columns) = (
+            request.chooses(),
+            if request.layout.is_some() { &[Column::Grundy] } else { Column::NORMAL },
+        );
         let mut query =
-            self.arguments.query(&Context { parser, causes, threads, has_conditions })?;
-        (query.request.conditions, query.request.shard) =
-            (self.output.conditions.clone(), self.shard);
+            self.arguments.query(&Context { parser, causes, threads, has_conditions, columns })?;
+        query.request = request;
         Ok(query)
     }
 
     fn run(&self, session: &Session, threads: &[usize]) -> Result<(), Failure> {
-        let (output, named) = (self.output.sequence()?, self.output.named_format());
+        let (output, named) = (self.output.any()?, self.output.named_format());
+        if output.picture.is_some() && self.shard.is_some() {
+            return Err(Failure::Input(
+                "a shard is a table, and no picture: give this --out to `merge`".into(),
+            ));
+        }
         let proof = self.arguments.proof().map(|path| output.beside(path)).transpose()?;
         let mut query = self.query(&session.parser, &session.causes, threads)?;
         query.request.proves = proof.is_some();
         query.request.view = match named {
-            _ if self.arguments.is_prose(named) => View::Prose { is_latex: named.is_some() },
+            _ if output.picture.is_none() && self.arguments.is_prose(named) => {
+                View::Prose { is_latex: named.is_some() }
+            }
             _ if output.format.is_sequence() => View::Sequence,
             _ => View::Table,
         };

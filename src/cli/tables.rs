@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::failure::Failure;
 use super::output::{Output, destination};
-use super::period::games;
 use super::session::Session;
 use crate::engines::columns::Column;
 use crate::formats::Format;
 use crate::rules::heap::HeapGame;
+use crate::rules::notation::Games;
 use crate::tables::Query;
 
 /// The main job: write the standard tables
@@ -32,7 +32,8 @@ impl Tables {
         let (normal, all, outcomes) = (Column::NORMAL, Column::VALUES, &[Column::MisereOutcome]);
         let (optional, mandatory) = (HeapGame::kayles, HeapGame::dawsons_kayles);
         // A code that ends in 0 is a shorter code, so these patterns hold each code once.
-        let codes = games(&["0.???", "4.??"])?;
+        let codes = ["0.???", "4.??"].map(|code| code.parse::<Games>().expect("it is a pattern"));
+        let codes = Games::from_iter(codes);
         let tables = [
             ("strips", Query::heaps(optional(), 0..=1000, normal)),
             ("strips-mandatory-burn", Query::heaps(mandatory(), 0..=1000, normal)),
@@ -43,15 +44,18 @@ impl Tables {
             ("sprouts-normal", Query::sprouts("S", 1..=20, normal)?),
             ("aces-boards", Query::shapes("aces", 8, all)?),
             ("cram", Query::boards("cram", (5, 8), normal)?),
-            ("periods", Query::periods(&codes, 16_384)),
-            ("quotients", Query::quotients(&codes, None, 1, false)?),
+            ("periods", Query::periods(codes.clone(), 16_384, false)),
+            ("quotients", Query::quotients(codes, None, 1, false)?),
             ("sprouts-census", Query::census_summaries(6)?),
         ];
         // Each file is tried before any work.
         let files =
             tables.iter().map(|(name, _)| destination(&self.out.join(format!("{name}.csv"))));
         for (to, (_, query)) in files.collect::<Result<Vec<_>, _>>()?.into_iter().zip(tables) {
-            session.write(&Output { to, format: Format::Csv }, query.compute(&session.solver)?)?;
+            session.write(
+                &Output { to, format: Format::Csv, picture: None },
+                query.compute(&session.solver)?,
+            )?;
             session.solver.forget();
         }
         Ok(())

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
-use super::heaps;
+use super::games::argument;
 use super::message::tell;
 use super::output::{Output, OutputOptions};
 use super::session::Session;
@@ -36,12 +36,11 @@ Examples:
 pub(super) struct Verify {
     /// A table in any format, a b-file, terms, a .spr file or a certificate; - is standard input
     file: PathBuf,
-    /// The game whose heaps the rows are [default: the strips, or what else fits them]
+    /// The game whose heaps the rows are; for a grid or its antidiagonals cram, aces or wythoff [default: what fits them]
     #[arg(long, group = "series")]
     game: Option<String>,
-    /// The rows are this Sprouts family, by spots
+    /// The rows are this Sprouts family: S or A by spots, L or P as a grid or its antidiagonals
     #[arg(long, group = "series", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(["S", "A"]).map(|name| if name.eq_ignore_ascii_case("S") { SproutsFamily::S } else { SproutsFamily::A }))]
     family: Option<SproutsFamily>,
     /// The rows are the counts of game trees in the Sprouts census, by spots
     #[arg(long, group = "series", conflicts_with = "column")]
@@ -52,7 +51,7 @@ pub(super) struct Verify {
     /// The n of the first of the terms, or the first n that --where tried [default: the least]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     min: Option<u64>,
-    /// The largest heap to compute for a period [default: as far as each row needs]
+    /// The largest heap to compute for a period, or the --max of a table with `rare` [default: as far as each row needs]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     limit: Option<u64>,
     /// The kind of play of a table of `review` [default: that of its one column of outcomes]
@@ -63,6 +62,16 @@ pub(super) struct Verify {
     trust_store: bool,
     #[command(flatten)]
     output: OutputOptions,
+}
+
+impl ValueEnum for SproutsFamily {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::S, Self::A, Self::L, Self::P]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(["S", "A", "L", "P"][*self as usize]))
+    }
 }
 
 impl Verify {
@@ -89,17 +98,14 @@ impl Verify {
         if found.rows() == 0 && found.unread_from().is_none() {
             return Err(Failure::Input(format!("{}: there is no value to verify", source.name)));
         }
-        session.write(&output, found.table().into())?;
+        session.write(&output, (&found.table()).into())?;
         report(session, &source.name, &found)
     }
 
     fn options(&self) -> Result<VerifyOptions, Failure> {
         let plain = VerifyOptions::new();
         let mut options = match (self.game.as_deref(), self.family) {
-            (Some(name), _) if name.eq_ignore_ascii_case("sprouts") => {
-                plain.family(SproutsFamily::S)
-            }
-            (Some(name), _) => plain.game(heaps::game(name)?),
+            (Some(name), _) => argument(name, |name| plain.named(name))?,
             (None, Some(family)) => plain.family(family),
             (None, None) if self.census => plain.census(),
             (None, None) => plain,
@@ -176,7 +182,7 @@ fn check_certificate(session: &Session, source: &Source, output: &Output) -> Res
     for (line, entry, fault) in faults.clone() {
         table.push([Cell::Number(line as u64), Cell::text(entry), Cell::text(fault)]);
     }
-    session.write(output, table.into())?;
+    session.write(output, (&table).into())?;
     if let Some((line, entry, fault)) = faults.first() {
         return Err(Failure::Differs(format!("{name}, line {line}, `{entry}`: {fault}")));
     }

@@ -75,7 +75,7 @@ impl Column {
 }
 
 /// A set of columns.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Columns(u16);
 
 impl FromIterator<Column> for Columns {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 /// One cell of a [`Table`](crate::Table). It is displayed as CSV has it, without quotes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cell<'a> {
     /// A whole number.
@@ -42,6 +42,16 @@ impl<'a> Cell<'a> {
             Self::Empty => Cell::Empty,
             Self::Unknown => Cell::Unknown,
         }
+    }
+
+    /// The base and the exponent of a power.
+    pub(super) fn raised(&self) -> Option<(&str, &str)> {
+        if let Self::Power(power) = self { power.split_once('^') } else { None }
+    }
+
+    /// Whether a column that starts with it is set to the right.
+    pub(super) fn is_set_right(&self) -> bool {
+        !matches!(self, Self::Text(_) | Self::Power(_))
     }
 
     /// The value that is shown as exactly this text.

@@ -45,7 +45,15 @@ pub(super) fn push_markdown(text: &str, out: &mut String) {
     }
 }
 
+/// Bold type is dropped, and a superscript becomes an exponent.
 pub(super) fn from_markdown(cell: &str) -> String {
+    let bold = cell.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+    let cell = bold.filter(|inner| !inner.is_empty()).unwrap_or(cell);
+    if let Some((base, raised)) =
+        cell.strip_suffix("</sup>").and_then(|power| power.split_once("<sup>"))
+    {
+        return format!("{base}^{raised}");
+    }
     let mut chars = if cell.starts_with('`') { cell.trim_matches('`') } else { cell }.chars();
     std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) }))
         .collect()
@@ -140,6 +148,9 @@ pub(super) fn from_latex(mut cell: &str) -> String {
         cell = inner.filter(is_whole).unwrap_or(cell);
     }
     let math = cell.strip_prefix('$').and_then(|rest| rest.strip_suffix('$'));
+    let math = math.map(|math| {
+        math.strip_prefix(r"\mathbf{").and_then(|rest| rest.strip_suffix('}')).unwrap_or(math)
+    });
     if let Some((base, raised)) = math.and_then(|math| math.strip_suffix('}')?.split_once("^{")) {
         return format!("{base}^{raised}");
     }

@@ -51,7 +51,7 @@ impl Format {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_among = |names: &str| names.split(' ').any(|name| extension == name);
         let way_on = if is_among(PICTURES) {
-            "save it as .csv, and draw that with `nimtab plot`"
+            "save it as .csv, and draw that as .svg or .png with `nimtab plot`"
         } else if is_among(OTHERS) {
             "end the name in .csv, .tsv, .md, .tex, .json, .bfile or .terms, or name the format"
         } else {

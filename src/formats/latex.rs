@@ -1,6 +1,7 @@
 //! Tables in LaTeX, a page at a time: a `tabular` can neither cross a page nor wrap by itself.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::cell::Cell;
 use super::escape;
@@ -35,25 +36,70 @@ pub(super) struct Header<'a> {
     pub(super) right: Vec<bool>,
 }
 
+/// A cell, and whether it is set in bold.
+type Set<'a> = (Cell<'a>, bool);
+
+/// The columns of a grid in bands of about one length, each of which fits the page beside the labels.
+pub(super) fn bands(labels: usize, widths: &[usize]) -> Vec<Range<usize>> {
+    let in_small_type = |width: usize| (width * SIZES[0].1).div_ceil(100) + SMALL_GAP;
+    // Long labels wrap, and leave the rest of the page to the values.
+    let room = WIDTH - in_small_type(labels).min(WIDTH / 2);
+    let cut = |longest: usize| {
+        let (mut bands, mut used) = (Vec::<Range<usize>>::new(), 0);
+        for (place, width) in widths.iter().copied().map(in_small_type).enumerate() {
+            match bands.last_mut() {
+                Some(band) if band.len() < longest && used + width <= room => band.end += 1,
+                _ => {
+                    bands.push(place..place + 1);
+                    used = 0;
+                }
+            }
+            used += width;
+        }
+        bands
+    };
+    let fullest = cut(usize::MAX);
+    let even = cut(widths.len().div_ceil(fullest.len().max(1)));
+    if even.len() == fullest.len() { even } else { fullest }
+}
+
 #[derive(Default)]
 pub(super) struct Pages {
     /// The rows that wait for their page to be full.
-    rows: Vec<Vec<Cell<'static>>>,
+    rows: Vec<Vec<Set<'static>>>,
     has_started: bool,
+    /// For a grid, whether it has several bands. They are all set in one size of type.
+    has_bands: Option<bool>,
 }
 
 impl Pages {
-    pub(super) fn push(&mut self, row: &[Cell], header: &Header, out: &mut String) {
-        self.rows.push(row.iter().cloned().map(Cell::into_owned).collect());
-        if self.rows.len() == LINES {
+    pub(super) fn of_grid(bands: usize) -> Self {
+        Self { has_bands: Some(bands > 1), ..Self::default() }
+    }
+
+    pub(super) fn push(
+        &mut self,
+        row: &[Cell],
+        is_marked: &dyn Fn(usize) -> bool,
+        header: &Header,
+        out: &mut String,
+    ) {
+        let set = |(place, cell): (usize, &Cell)| (cell.clone().into_owned(), is_marked(place));
+        self.rows.push(row.iter().enumerate().map(set).collect());
+        if self.rows.len() == self.lines() {
+            self.write_page(header, out);
+        }
+    }
+
+    /// Writes the rows that wait, so that another header may follow.
+    pub(super) fn end_band(&mut self, header: &Header, out: &mut String) {
+        while !self.rows.is_empty() || !self.has_started {
             self.write_page(header, out);
         }
     }
 
     pub(super) fn finish(&mut self, header: &Header, notes: &[String], out: &mut String) {
-        while !self.rows.is_empty() || !self.has_started {
-            self.write_page(header, out);
-        }
+        self.end_band(header, out);
         for note in notes {
             out.push_str("\n\\begin{flushleft}\n");
             escape::push_latex(note, out);
@@ -62,14 +108,21 @@ impl Pages {
         out.push_str("\n\\nimtabend\n");
     }
 
+    /// The lines of a page. Those of a grid stand further apart.
+    fn lines(&self) -> usize {
+        if self.has_bands.is_some() { LINES * 4 / 5 } else { LINES }
+    }
+
     /// A page that is too wide is set in small type, and its widest columns wrap.
     fn write_page(&mut self, Header { names, right }: &Header, out: &mut String) {
         let needs = |place| Needs::of(&names[place], self.rows.iter().map(|row| &row[place]));
         let columns: Vec<_> = (0..names.len()).map(needs).collect();
-        let is_wide = columns.iter().map(|column| column.whole + GAP).sum::<usize>() > WIDTH;
+        let is_wide = self.has_bands == Some(true)
+            || columns.iter().map(|column| column.whole + GAP).sum::<usize>() > WIDTH;
         let ((size, scale), wraps) = fit(&columns);
 
-        out.push_str(if std::mem::replace(&mut self.has_started, true) { "" } else { START });
+        let between = if self.has_bands.is_some() { "\n\\bigskip\n" } else { "" };
+        out.push_str(if std::mem::replace(&mut self.has_started, true) { between } else { START });
         out.push('\n');
         if is_wide {
             // A cell that wraps starts with `\sloppy`, which here makes it ragged at the right.
@@ -77,29 +130,37 @@ impl Pages {
             let gap = SMALL_GAP / 20;
             _ = writeln!(out, "{{\\{size}\\setlength{{\\tabcolsep}}{{{gap}pt}}{ragged}");
         }
-        out.push_str("\\noindent\\begin{tabular}{");
-        for (wrap, &right) in wraps.iter().zip(right) {
+        // An exponent must not touch the row above.
+        let stretch = if self.has_bands.is_some() { "{\\def\\arraystretch{1.25}\n" } else { "" };
+        out.extend([stretch, "\\noindent\\begin{tabular}{"]);
+        for (place, (wrap, &right)) in wraps.iter().zip(right).enumerate() {
+            out.push_str(if place == 1 && self.has_bands.is_some() { "|" } else { "" });
             match wrap {
                 Some(wrap) => _ = write!(out, "p{{.{:03}\\linewidth}}", wrap * scale * 10 / WIDTH),
                 None => out.push(if right { 'r' } else { 'l' }),
             }
         }
-        out.push_str("}\n\\toprule\n");
-        push_row(names, &wraps, out);
-        out.push_str("\\midrule\n");
+        // The rules of booktabs would leave gaps in the one beside a grid's labels.
+        let [top, middle, bottom] = match self.has_bands {
+            Some(_) => ["", "\\hline\n", ""],
+            None => ["\\toprule\n", "\\midrule\n", "\\bottomrule\n"],
+        };
+        out.extend(["}\n", top]);
+        push_row(&names.iter().map(|name| (name.clone(), false)).collect::<Vec<_>>(), &wraps, out);
+        out.push_str(middle);
         let mut lines = 0;
-        let has_room = |row: &&Vec<Cell>| {
+        let has_room = |row: &&Vec<Set>| {
             let height =
                 |(cell, wrap): (_, &Option<usize>)| wrap.map_or(1, |wrap| width(cell) / wrap + 1);
             let first = lines == 0;
             lines += row.iter().zip(&wraps).map(height).max().unwrap_or(1);
-            first || lines <= LINES
+            first || lines <= self.lines()
         };
         let count = self.rows.iter().take_while(has_room).count();
         for row in self.rows.drain(..count) {
             push_row(&row, &wraps, out);
         }
-        out.push_str("\\bottomrule\n\\end{tabular}");
+        out.extend([bottom, "\\end{tabular}", if stretch.is_empty() { "" } else { "}" }]);
         out.push_str(if is_wide { "\\par}\n" } else { "\n" });
     }
 }
@@ -117,14 +178,15 @@ struct Needs {
 }
 
 impl Needs {
-    fn of<'c>(name: &'c Cell, cells: impl Iterator<Item = &'c Cell<'c>> + Clone) -> Self {
+    fn of<'c>(name: &Cell, cells: impl Iterator<Item = &'c Set<'c>> + Clone) -> Self {
         let characters = |cell: &Cell| cell.to_string().chars().map(character_width).max();
-        let character = cells.clone().chain([name]).filter_map(characters).max().unwrap_or(0);
+        let widest = cells.clone().filter_map(|(cell, _)| characters(cell)).max();
+        let character = widest.max(characters(name)).unwrap_or(0);
         let words = name.to_string().split_inclusive('_').map(text_width).max().unwrap_or(0);
-        let values = cells.clone().filter(|cell| !matches!(cell, Cell::Text(_))).map(width);
+        let values = cells.clone().filter(|(cell, _)| !matches!(cell, Cell::Text(_))).map(width);
         let values = values.fold(words.max(character), usize::max);
         let cells = cells.map(width).fold(words, usize::max);
-        Self { whole: cells.max(width(name)), cells, values, character }
+        Self { whole: cells.max(text_width(&name.to_string())), cells, values, character }
     }
 }
 
@@ -156,8 +218,11 @@ fn fit(columns: &[Needs]) -> ((&'static str, usize), Vec<Option<usize>>) {
     })
 }
 
-fn width(cell: &Cell) -> usize {
-    text_width(&cell.to_string())
+/// An exponent is smaller, even in the smallest type, and bold type is up to a sixth wider.
+pub(super) fn width((cell, is_bold): &Set) -> usize {
+    let of_power = |(base, exponent): (&str, &str)| text_width(base) + 46 * exponent.len() + 10;
+    let plain = cell.raised().map_or_else(|| text_width(&cell.to_string()), of_power);
+    if *is_bold { plain + plain.div_ceil(6) } else { plain }
 }
 
 fn text_width(text: &str) -> usize {
@@ -181,15 +246,25 @@ fn character_width(c: char) -> usize {
     }
 }
 
-fn push_row(cells: &[Cell], wraps: &[Option<usize>], out: &mut String) {
-    for (place, (cell, wrap)) in cells.iter().zip(wraps).enumerate() {
+fn push_row(cells: &[Set], wraps: &[Option<usize>], out: &mut String) {
+    for (place, (set @ (cell, is_bold), wrap)) in cells.iter().zip(wraps).enumerate() {
         out.push_str(if place == 0 { "" } else { " & " });
-        match (cell, *wrap) {
-            (_, Some(wrap)) if width(cell) > wrap => push_breakable(&cell.to_string(), wrap, out),
-            (Cell::Text(text), _) => escape::push_latex(text, out),
-            (Cell::Power(power), _) => _ = write!(out, "${}}}$", power.replace('^', "^{")),
+        let wrap = wrap.filter(|&wrap| width(set) > wrap);
+        let power = cell.raised().filter(|_| wrap.is_none());
+        let [open, close] = match (power, is_bold) {
+            (Some(_), true) => ["$\\mathbf{", "}$"],
+            (Some(_), false) => ["$", "$"],
+            (None, true) if *cell != Cell::Empty => ["\\textbf{", "}"],
+            (None, _) => ["", ""],
+        };
+        out.push_str(open);
+        match (cell, wrap, power) {
+            (_, Some(wrap), _) => push_breakable(&cell.to_string(), wrap, out),
+            (Cell::Text(text), ..) => escape::push_latex(text, out),
+            (.., Some((base, exponent))) => _ = write!(out, "{base}^{{{exponent}}}"),
             _ => _ = write!(out, "{cell}"),
         }
+        out.push_str(close);
     }
     out.push_str(" \\\\\n");
 }

@@ -50,10 +50,18 @@ impl<'a> TableWriter<'a> {
 
     /// A row of a sequence is n and a(n).
     pub(crate) fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
+        self.marked_row(cells, &|_| false)
+    }
+
+    /// Markdown and LaTeX set the cells at the marked places in bold.
+    pub(crate) fn marked_row(
+        &mut self,
+        cells: &[Cell],
+        is_marked: &dyn Fn(usize) -> bool,
+    ) -> io::Result<()> {
         self.has_unknown |= cells.iter().any(|cell| matches!(cell, Cell::Unknown));
         if self.rows == 0 {
-            self.header.right =
-                cells.iter().map(|c| !matches!(c, Cell::Text(_) | Cell::Power(_))).collect();
+            self.header.right = cells.iter().map(Cell::is_set_right).collect();
         }
         match (&mut self.sink, self.format) {
             (Sink::Delimited(csv), format) => delimited_row(csv, format, cells).map_err(cause)?,
@@ -65,10 +73,10 @@ impl<'a> TableWriter<'a> {
                 _ = write!(self.line, "{comma}{}", term(&cells[1]));
             }
             (_, Format::Json) => self.push_json(cells),
-            (_, Format::Latex) => self.pages.push(cells, &self.header, &mut self.line),
+            (_, Format::Latex) => self.pages.push(cells, is_marked, &self.header, &mut self.line),
             _ => {
                 self.push_markdown_header();
-                self.push_markdown(cells);
+                self.push_markdown(cells, is_marked);
             }
         }
         self.rows += 1;
@@ -126,20 +134,23 @@ impl<'a> TableWriter<'a> {
     /// It waits for the first row, which decides how the columns are set.
     fn push_markdown_header(&mut self) {
         if self.rows == 0 {
-            self.push_markdown(&self.header.names.clone());
+            self.push_markdown(&self.header.names.clone(), &|_| false);
             let rules = self.header.right.iter().map(|&right| if right { "|--:" } else { "|---" });
             self.line.extend(rules);
             self.line.push_str("|\n");
         }
     }
 
-    fn push_markdown(&mut self, cells: &[Cell]) {
+    fn push_markdown(&mut self, cells: &[Cell], is_marked: &dyn Fn(usize) -> bool) {
         for (place, cell) in cells.iter().enumerate() {
-            self.line.push_str(if place == 0 { "| " } else { " | " });
-            match cell {
-                Cell::Text(text) => escape::push_markdown(text, &mut self.line),
+            let bold = if is_marked(place) && *cell != Cell::Empty { "**" } else { "" };
+            self.line.extend([if place == 0 { "| " } else { " | " }, bold]);
+            match (cell, cell.raised()) {
+                (Cell::Text(text), _) => escape::push_markdown(text, &mut self.line),
+                (_, Some((base, exponent))) => _ = write!(self.line, "{base}<sup>{exponent}</sup>"),
                 _ => _ = write!(self.line, "{cell}"),
             }
+            self.line.push_str(bold);
         }
         self.line.push_str(" |\n");
     }

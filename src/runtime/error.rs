@@ -1,5 +1,7 @@
 //! Why a job was refused.
 
+use std::io;
+
 /// Why a [`Solver`](crate::Solver) could not do what was asked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -45,6 +47,17 @@ impl Error {
             "{job} needs {shown} of memory ({needed} bytes), and {available} is available: ask \
              for less, or allow more memory"
         ))
+    }
+}
+
+/// An error that is met while a table is written. [`io::Error::downcast`] gives it back.
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        let is_refusal = matches!(error, Error::Limit(_) | Error::Invalid(_));
+        Self::new(
+            if is_refusal { io::ErrorKind::InvalidInput } else { io::ErrorKind::Other },
+            error,
+        )
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) trait Progress: Send + Sync {
     /// would be too long to show.
     fn open_rows(&self, _count: usize, _name: &dyn Fn(usize) -> Option<String>) {}
     fn close_row(&self, _row: usize) {}
+    /// The row that is at work from now on.
+    fn work_on(&self, _name: &dyn Fn() -> String) {}
 }
 
 /// Receives warnings from any thread. The same one may come many times.
@@ -167,6 +169,12 @@ impl Monitor {
     pub(crate) fn begin(&self, stage: &str, units: &str, total: Option<u64>) {
         if let Some(progress) = &self.progress {
             progress.begin(stage, units, total);
+        }
+    }
+
+    pub(crate) fn work_on(&self, name: &dyn Fn() -> String) {
+        if let Some(progress) = &self.progress {
+            progress.work_on(name);
         }
     }
 

@@ -47,6 +47,8 @@ pub(crate) trait Job: Sync {
     fn worker<'a>(&'a self, thread: usize, monitor: &'a Monitor) -> Self::Worker<'a>;
     /// Works until the task is done or the worker's monitor stops it.
     fn turn<'a>(&'a self, worker: &mut Self::Worker<'a>, task: usize) -> Work<()>;
+    /// Tells the user of a task that gets a turn. Of the first turns, few are told.
+    fn announce(&self, task: usize);
     /// The scheduler calls this once for each task that is done.
     fn close(&self, task: usize);
 
@@ -169,6 +171,7 @@ impl<J: Job> Round<'_, J> {
             let is_due = !(is_stopped || has_newcomers && agenda.owes_first_turns());
             if let Some(turn) = is_due.then(|| agenda.choose(thread, has_newcomers)).flatten() {
                 drop(agenda);
+                self.job.announce(turn.task);
                 let start = monitor.start_turn(turn.nanos);
                 let result = self.job.turn(&mut worker, turn.task);
                 agenda = self.agenda.lock();
@@ -197,7 +200,7 @@ impl<J: Job> Round<'_, J> {
         worker: &mut J::Worker<'w>,
         monitor: &Monitor,
     ) -> u64 {
-        let start = monitor.nanos();
+        let (start, mut is_told) = (monitor.nanos(), false);
         loop {
             let turn_start = monitor.start_turn(FIRST_TURN);
             if turn_start - start > FIRST_TURN {
@@ -206,6 +209,9 @@ impl<J: Job> Round<'_, J> {
             let task = self.next.fetch_add(1, Relaxed);
             if task >= self.job.tasks() {
                 return turn_start - start;
+            }
+            if !std::mem::replace(&mut is_told, true) {
+                self.job.announce(task);
             }
             let Err(stopped) = self.job.turn(worker, task) else {
                 self.job.close(task);

@@ -1,15 +1,19 @@
 //! The periods and the misère quotients of many games.
 
 use super::handle::Solver;
-use super::questions::{PeriodRow, Questions};
+use super::questions::{Extra, PeriodRow, Questions};
 use crate::heaps::quotient::{Goal, Quotient};
 use crate::rules::heap::HeapGame;
 use crate::runtime::error::Error;
 
 impl Solver {
     /// Each game comes with the largest heap to compute.
-    pub(crate) fn periods(&self, games: &[(&HeapGame, u64)]) -> Result<Vec<PeriodRow>, Error> {
-        let rows = self.answer(&Questions { games, ..Questions::default() })?.periods;
+    pub(crate) fn periods(
+        &self,
+        games: &[(&HeapGame, u64)],
+        extra: Extra,
+    ) -> Result<Vec<PeriodRow>, Error> {
+        let rows = self.answer(&Questions { games, extra, ..Questions::default() })?.periods;
         for (&(game, max), _) in games.iter().zip(&rows).filter(|asked| asked.1.max_value.is_none())
         {
             self.sequence(game, max)?.admit(game, max..=max)?;

@@ -30,7 +30,7 @@ impl Meter {
         Self::default()
     }
 
-    pub(super) fn progress(&self) -> Arc<dyn Progress> {
+    pub(crate) fn progress(&self) -> Arc<dyn Progress> {
         Arc::clone(&self.0) as _
     }
 }

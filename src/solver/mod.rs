@@ -17,6 +17,7 @@ mod questions;
 mod queues;
 mod review;
 mod rows;
+mod scanner;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -29,5 +30,6 @@ pub use handle::Solver;
 pub(crate) use job::census_spots;
 pub use meter::Meter;
 pub use proof::{CertificateCheck, Proof};
-pub(crate) use questions::{Answers, PeriodRow, Questions};
+pub(crate) use questions::{Answers, Extra, PeriodRow, Questions};
 pub(crate) use review::{ReviewedMove, is_mistake};
+pub(crate) use scanner::{Scanned, Scanner};

@@ -4,8 +4,7 @@ use super::worker::Worker;
 use crate::engines::census::CensusSummary;
 use crate::engines::columns::{Columns, Values};
 use crate::heaps::quotient::{Goal, Quotient};
-use crate::heaps::sequence::Period;
-use crate::heaps::sequence::{Sequence, Verdict};
+use crate::heaps::sequence::{Period, Sequence, SparseSpace, Statistics, Verdict};
 use crate::rules::Position;
 use crate::rules::heap::HeapGame;
 use crate::runtime::stop::Work;
@@ -19,6 +18,16 @@ pub(crate) struct CustomTask<'q> {
 
 type CustomWork<'q> = dyn Fn(&mut Worker) -> Work<()> + Sync + 'q;
 
+/// What is wanted of each game besides its period.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Extra {
+    #[default]
+    Nothing,
+    Statistics,
+    /// That of all heaps up to the largest, of a basic game.
+    SparseSpace,
+}
+
 #[derive(Default)]
 pub(crate) struct Questions<'q> {
     pub(crate) positions: &'q [Position],
@@ -26,6 +35,7 @@ pub(crate) struct Questions<'q> {
     pub(crate) columns: &'q [Columns],
     /// The games whose periods are asked for, each with its largest heap.
     pub(crate) games: &'q [(&'q HeapGame, u64)],
+    pub(crate) extra: Extra,
     /// The games whose Grundy values are asked for, each with its largest heap.
     pub(crate) sequences: &'q [(&'q HeapGame, u64)],
     /// The games whose misère quotients are asked for, each with how far to go.
@@ -52,7 +62,7 @@ pub(crate) struct Answers {
 }
 
 /// What `period` reports of one game.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct PeriodRow {
     pub(crate) period: Option<Period>,
     /// A period that has only been seen, if none is proved.
@@ -63,6 +73,9 @@ pub(crate) struct PeriodRow {
     pub(crate) max_value_at: u64,
     /// Whether a limit came before both a proof and the last heap.
     pub(crate) stopped: bool,
+    /// These two are there if they were [asked for](Extra), and no limit came first.
+    pub(crate) statistics: Option<Box<Statistics>>,
+    pub(crate) space: Option<SparseSpace>,
 }
 
 impl PeriodRow {
@@ -72,13 +85,13 @@ impl PeriodRow {
         let (period, max_value_at) = (sequence.period(), sequence.largest_at());
         let max_value = sequence.grundy(max_value_at);
         let (computed_to, stopped) = (sequence.computed_to(), stopped && !sequence.is_complete());
-        Self { period, apparent: None, computed_to, max_value, max_value_at, stopped }
+        Self { period, computed_to, max_value, max_value_at, stopped, ..Self::default() }
     }
 }
 
 impl From<Verdict> for PeriodRow {
     fn from(Verdict { period, computed_to, largest, is_final }: Verdict) -> Self {
         let (max_value_at, max_value) = (largest.0, Some(largest.1.into()));
-        Self { period, apparent: None, computed_to, max_value, max_value_at, stopped: !is_final }
+        Self { period, computed_to, max_value, max_value_at, stopped: !is_final, ..Self::default() }
     }
 }

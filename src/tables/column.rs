@@ -226,8 +226,6 @@ pub(crate) fn term_among(specs: &[Spec]) -> Option<Spec> {
     terms.next().filter(|_| terms.next().is_none())
 }
 
-/// A spreadsheet takes a code for a number: it may drop the point of 0.0, or make it a comma.
 pub(crate) fn read_game(field: &Field) -> Result<HeapGame, Fault> {
-    let code = if field.text == "0" { "0.0".into() } else { field.text.replace(',', ".") };
-    code.parse().map_err(|error| field.within(&error))
+    field.code().parse().map_err(|error| field.within(&error))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::list;
 use super::merge::Merger;
+use super::request::Request;
 use super::series::Series;
 use super::stated::Hints;
 use crate::engines::columns::Column;
@@ -58,7 +59,7 @@ pub fn table(bytes: &[u8]) {
     }
     let mut merger = Merger::default();
     _ = merger.add("a", &text).and_then(|()| merger.add("b", &text));
-    _ = merger.finish(&[]);
+    _ = merger.finish(&Request::default());
 }
 
 /// It is checked too.

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::column::{named, term_among};
+use super::layout::{GridMaker, Layout, Styling, key_count};
 use super::value_columns::value_specs;
-use crate::formats::{Cell, Destination, Format, TableWriter};
+use crate::formats::{Cell, Destination, Format, Grid, TableWriter};
+use crate::runtime::error::Error;
 
 /// Rows of cells under a header, which are written as the commands write theirs.
 ///
@@ -25,6 +27,8 @@ pub struct Table {
     pub(super) notes: Vec<String>,
     pub(super) shortfall: Option<String>,
     pub(super) sure_rows: Option<usize>,
+    /// Its layout and its marks.
+    pub styling: Styling,
 }
 
 impl Table {
@@ -35,7 +39,8 @@ impl Table {
     pub fn new(header: impl IntoIterator<Item: Into<String>>) -> Self {
         let header: Vec<_> = header.into_iter().map(Into::into).collect();
         assert!(!header.is_empty(), "a table needs a column");
-        Self { header, cells: Vec::new(), notes: Vec::new(), shortfall: None, sure_rows: None }
+        let (cells, notes, shortfall, sure_rows, styling) = Default::default();
+        Self { header, cells, notes, shortfall, sure_rows, styling }
     }
 
     /// Adds a row.
@@ -78,14 +83,35 @@ impl Table {
         self.sure_rows
     }
 
-    /// Writes it in a format. A b-file and terms have the first column as n and, as a(n), the Grundy
+    /// Its one value column in a layout. The keys must be `n`,
+    /// `game` and `n`, or a `position` of two sizes, such as `cram:3x4`, `2L3` or `(3, 5)`.
+    ///
+    /// # Errors
+    /// If its columns or its keys do not suit the layout, or that is past its limit.
+    pub fn grid(&self, layout: Layout) -> Result<Grid, Error> {
+        let mut maker = GridMaker::new(&self.header, layout, self.styling.game.as_deref())?;
+        self.rows()
+            .enumerate()
+            .try_for_each(|(at, row)| maker.add(row, self.is_marked(at), None))?;
+        maker.finish_within_limits()
+    }
+
+    fn is_marked(&self, row: usize) -> bool {
+        self.styling.marked.get(row) == Some(&true)
+    }
+
+    /// Writes it in a format, and in its layout if it has one. A b-file and terms have the first column as n and, as a(n), the Grundy
     /// value, or else the outcome or the only other column. They end before the first unknown term.
     /// If its rows were chosen by conditions, a(k) is the n of the k-th row.
     ///
     /// # Errors
     /// If `out` fails, or with [`io::ErrorKind::InvalidInput`] if the format cannot hold the table.
     pub fn write(&self, mut out: impl Write, format: Format) -> io::Result<()> {
-        let header: Vec<_> = self.header.iter().map(String::as_str).collect();
+        if let Some(layout) = self.styling.layout {
+            return self.grid(layout)?.write(&mut out, format, &self.notes);
+        }
+        let (header, keys) = (self.header.iter().map(String::as_str), key_count(&self.header));
+        let header: Vec<_> = header.collect();
         let is_numbered = self.rows().all(|row| matches!(row[0], Cell::Number(_)));
         let listed = self.sure_rows.filter(|_| format.is_sequence() && is_numbered);
         let terms = (format.is_sequence() && listed.is_none()).then(|| self.terms()).transpose()?;
@@ -94,7 +120,10 @@ impl Table {
             match terms {
                 Some(place) => writer.row(&[row[0].clone(), row[place].clone()]),
                 None if listed.is_some() => writer.row(&[Cell::Number(k), row[0].clone()]),
-                None => writer.row(row),
+                None => {
+                    let is_marked = self.is_marked(k as usize - 1);
+                    writer.marked_row(row, &|place| is_marked && place >= keys)
+                }
             }?;
         }
         writer.finish(&self.notes)

@@ -2,16 +2,17 @@
 //! question takes another's time. Nothing here sees what the rows state, but for how far to look.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::column::Spec;
 use crate::engines::census::CensusSummary;
 use crate::engines::columns::{Columns, Values};
 use crate::heaps::quotient::{Goal, Quotient};
-use crate::rules::heap::HeapGame;
+use crate::heaps::sequence::{Heap, WINDOW_REACH};
+use crate::rules::heap::{HeapGame, Kind};
 use crate::rules::{Component, Position};
 use crate::runtime::error::Error;
-use crate::solver::{Answers, Comparison, PeriodRow, Questions, Solver};
+use crate::solver::{Answers, Comparison, Extra, PeriodRow, Questions, Scanned, Solver};
 use crate::value::{Nimber, Play};
 
 #[derive(Clone)]
@@ -56,7 +57,11 @@ pub(crate) struct Inquiry<'a> {
     /// In words, how the table was read, and what in it could not be checked.
     pub(crate) notes: Vec<String>,
     pub(crate) unchecked: Vec<String>,
+    /// What is wanted of each game besides its period.
+    pub(crate) extra: Extra,
     questions: Vec<Question>,
+    /// The heaps that are read by a scan, each with what that has found.
+    scans: HashMap<Ticket, Option<Heap>>,
     answers: Answers,
     comparisons: Vec<(Comparison, Option<Error>)>,
 }
@@ -80,7 +85,19 @@ impl<T: Ord + Copy> Distinct<T> {
 impl<'a> Inquiry<'a> {
     pub(crate) fn new(solver: &'a Solver) -> Self {
         let (limit, play, notes, unchecked, questions, answers, comparisons) = Default::default();
-        Self { solver, limit, play, notes, unchecked, questions, answers, comparisons }
+        let (extra, scans) = Default::default();
+        Self {
+            solver,
+            limit,
+            play,
+            notes,
+            unchecked,
+            extra,
+            questions,
+            scans,
+            answers,
+            comparisons,
+        }
     }
 
     /// Asks for what these columns need to know of the subject.
@@ -89,6 +106,11 @@ impl<'a> Inquiry<'a> {
         let columns = specs.peek().is_some().then(|| specs.filter_map(|spec| spec.value).collect());
         self.questions.push(Question { subject, columns, place: None });
         self.questions.len() - 1
+    }
+
+    /// Asks whether the heap of this question is a record.
+    pub(crate) fn scan(&mut self, ticket: Ticket) {
+        self.scans.insert(ticket, None);
     }
 
     pub(crate) fn subject(&self, ticket: Ticket) -> &Subject {
@@ -104,11 +126,18 @@ impl<'a> Inquiry<'a> {
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut games, mut periods) = (Distinct::new(), Distinct::new());
         let (mut quotients, mut censuses) = (Distinct::new(), Distinct::new());
-        for Question { subject, columns: asked, place } in &mut self.questions {
+        for (ticket, Question { subject, columns: asked, place }) in
+            self.questions.iter_mut().enumerate()
+        {
             let (subject, Some(asked)) = (&*subject, *asked) else { continue };
             let found = match subject {
                 Subject::Position(_) | Subject::Heap(..) if asked.is_empty() => continue,
                 Subject::Heap(game, size) if asked.follow_from_grundy() => {
+                    // A window may reach it, without the values before it.
+                    if *size >= WINDOW_REACH && game.kind() == Kind::Octal {
+                        self.scans.insert(ticket, None);
+                        continue;
+                    }
                     let place = games.place(game);
                     sequences.resize(games.0.len(), (game, 0));
                     sequences[place].1 = sequences[place].1.max(*size);
@@ -134,6 +163,7 @@ impl<'a> Inquiry<'a> {
             columns: &columns,
             sequences: &sequences,
             games: &periods.0,
+            extra: self.extra,
             quotients: &quotients.0,
             censuses: &censuses.0,
             ..Questions::default()
@@ -143,7 +173,41 @@ impl<'a> Inquiry<'a> {
         let is_refused = |found: &&mut (Comparison, Option<Error>)| found.0 == Comparison::Unknown;
         let refusal =
             self.comparisons.iter_mut().filter(is_refused).find_map(|found| found.1.take());
-        refusal.map_or(Ok(()), Err)
+        refusal.map_or_else(|| self.answer_scans(), Err)
+    }
+
+    /// Each stretch of a game's heaps that are near each other is one scan.
+    fn answer_scans(&mut self) -> Result<(), Error> {
+        const NEAR: u64 = 4096;
+        let heaps = self.scans.keys().filter_map(|&ticket| match &self.questions[ticket].subject {
+            Subject::Heap(game, size) => Some((game, *size, ticket)),
+            _ => None,
+        });
+        let mut heaps: Vec<_> = heaps.collect();
+        heaps.sort_unstable();
+        for of_game in heaps.chunk_by(|a, b| a.0 == b.0) {
+            let (game, max, _) = of_game[of_game.len() - 1];
+            for near in of_game.chunk_by(|a, b| b.1 - a.1 <= NEAR) {
+                let reach = (near[0].1..=near[near.len() - 1].1, max);
+                let scanner =
+                    self.solver.scanners(std::slice::from_ref(game), reach, &|_| None, false)?;
+                let mut asked = near.iter().peekable();
+                for scanned in scanner.into_iter().flatten() {
+                    let Scanned::Known(heap) = scanned? else { break };
+                    while let Some(&(_, _, ticket)) = asked.next_if(|asked| asked.1 == heap.size) {
+                        self.scans.insert(ticket, Some(heap));
+                    }
+                }
+                if self.solver.has_stopped() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn scanned(&self, ticket: Ticket) -> Option<Heap> {
+        *self.scans.get(&ticket)?
     }
 
     fn found<'l, T>(&self, list: &'l [T], ticket: Ticket) -> Option<&'l T> {
@@ -155,8 +219,10 @@ impl<'a> Inquiry<'a> {
         let Question { subject, columns, .. } = &self.questions[ticket];
         let values = match subject {
             Subject::Heap(_, size) if columns.is_some_and(Columns::follow_from_grundy) => {
-                let grundy =
-                    self.found(&self.answers.sequences, ticket).and_then(|all| all.grundy(*size));
+                let grundy = match self.found(&self.answers.sequences, ticket) {
+                    Some(sequence) => sequence.grundy(*size),
+                    None => self.scanned(ticket).map(|heap| heap.grundy),
+                };
                 grundy.map(|grundy| Cow::Owned(Values::of_grundy(Nimber(grundy))))
             }
             _ => self.found(&self.answers.values, ticket).map(Cow::Borrowed),

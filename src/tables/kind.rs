@@ -1,11 +1,15 @@
 //! What a kind of table is.
 
+use std::iter::once;
+
 use super::column::{Entry, Spec};
+use super::condition::{Test, all_hold};
 use super::findings::Verdict;
 use super::inquiry::{Inquiry, Ticket};
-use super::layout::Shape;
+use super::layout::{GridMaker, Layout};
 use super::report::Report;
 use super::request::Request;
+use super::shape::Shape;
 use super::stated::{StatedRow, StatedTable};
 use super::value_columns::{STATED_COLUMNS, value_cell, value_specs};
 use crate::engines::columns::{Column, Values};
@@ -33,6 +37,9 @@ pub(crate) trait TableKind: Sized + Send + 'static {
     /// The column that says how far the work on a row came, if a stop can leave that short.
     const REACH: Option<&str> = None;
 
+    /// Whether its keys may be too many to hold, and are listed again instead.
+    const RELISTS: bool = false;
+
     /// What one row is about.
     type Key: 'static;
     type Row: 'static;
@@ -49,13 +56,29 @@ pub(crate) trait TableKind: Sized + Send + 'static {
         String::new()
     }
 
-    /// One key for each row, in order. It is called once.
+    /// Gets ready for a layout, or refuses it before any work. Returns it with the length of its rows.
+    fn lay_out(&mut self, layout: Layout, _solver: &Solver) -> Result<Layout, Error> {
+        Err(GridMaker::refusal(layout))
+    }
+
+    /// The game whose heaps the rows are, if they do not name it.
+    fn game(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether a row differs from the period by which the table is wrapped.
+    fn is_exception(_row: &Self::Row) -> bool {
+        false
+    }
+
+    /// One key for each row, in order. It is called once, unless the kind [relists](Self::RELISTS).
     fn keys(&mut self, job: &mut TableJob) -> Result<Stream<Self::Key>, Error>;
 
     /// The text of the cell under [`LABEL`](Self::LABEL) in the row of this key.
     fn label(key: &Self::Key) -> String;
 
-    /// The row of each key. A shard has only some of the keys, in their order.
+    /// The row of each key, but for any that is sure to be left out. A shard has only some of the
+    /// keys, in their order.
     fn rows(self, keys: Stream<Self::Key>, job: &mut TableJob) -> Result<Stream<Self::Row>, Error>;
 
     /// The n of a row, if the table can be a b-file.
@@ -68,9 +91,9 @@ pub(crate) trait TableKind: Sized + Send + 'static {
         None
     }
 
-    /// Says of a list that it is complete up to the row with this label, and perhaps no further.
-    fn complete_before(label: &Cell) -> String {
-        complete_before_row(label)
+    /// Says of a list that it is complete up to this row, if there is more to say than its label.
+    fn complete_before(_row: &Self::Row) -> Option<String> {
+        None
     }
 
     /// Reads what a row of a file is about, and asks for what it takes to judge the row.
@@ -90,17 +113,14 @@ pub(crate) trait TableKind: Sized + Send + 'static {
     }
 }
 
-/// What [`TableKind::complete_before`] says, unless the kind knows better.
-pub(crate) fn complete_before_row(label: &Cell) -> String {
-    format!("complete before the row of {label}")
-}
-
 /// The work on one table.
 pub(crate) struct TableJob<'a> {
     pub(crate) solver: &'a Solver,
     /// The columns that are shown or tested. No other need be computed.
     pub(crate) needed: Vec<Spec>,
     pub(crate) request: &'a Request,
+    /// What the rows that are kept must pass.
+    pub(crate) tests: &'a [Test],
     pub(crate) report: Report,
 }
 
@@ -112,6 +132,18 @@ impl TableJob<'_> {
 
     pub(crate) fn needs(&self, name: &str) -> bool {
         self.needed.iter().any(|spec| spec.name == name)
+    }
+
+    /// Rows that are computed as they are taken. An error before the first is that of the job; a
+    /// later one ends them, and the report then has it.
+    pub(crate) fn streamed<R: 'static>(
+        &self,
+        mut rows: Stream<Result<R, Error>>,
+    ) -> Result<Stream<R>, Error> {
+        let (first, late) = (rows.next().transpose()?, self.report.late.clone());
+        let later =
+            rows.map_while(move |row| row.map_err(|error| late.error.set(Some(error))).ok());
+        Ok(Box::new(first.into_iter().chain(later)))
     }
 
     /// All items; or after a stop those that have been listed, and the report then says so.
@@ -128,6 +160,19 @@ impl TableJob<'_> {
     }
 }
 
+/// The rows of each batch of this many keys in turn, each computed when its first row is taken.
+pub(crate) fn in_batches<K: 'static, R: 'static>(
+    mut keys: impl Iterator<Item = K> + 'static,
+    size: usize,
+    mut rows: impl FnMut(Vec<K>) -> Result<Stream<Result<R, Error>>, Error> + 'static,
+) -> Stream<Result<R, Error>> {
+    let next = move || {
+        Some(keys.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
+    };
+    let rows = move |batch| rows(batch).unwrap_or_else(|error| Box::new(once(Err(error))));
+    Box::new(std::iter::from_fn(next).flat_map(rows))
+}
+
 /// The check of one file.
 pub(crate) struct Check<'a, M> {
     pub(crate) table: &'a StatedTable<'a>,
@@ -141,8 +186,8 @@ pub(crate) enum Across {
     Labels,
     /// The sizes of heaps, on which the period of their game is marked.
     Heaps,
-    /// Full boards of the game with this title, by their columns and rows.
-    Rectangles(&'static str),
+    /// Positions of two sizes, by those.
+    Sizes,
     /// The lives of lands, with a bar for how many have them.
     Lives,
     /// The spots of censuses, with bars for their counts.
@@ -170,7 +215,24 @@ pub(crate) const fn shape<K: TableKind>() -> Shape {
 }
 
 /// The computation of a column's cells.
-pub(crate) type CellOf<R> = Box<dyn Fn(&R) -> Cell<'static>>;
+pub(crate) type CellOf<R> = Box<dyn Fn(&R) -> Cell<'static> + Send + Sync>;
+
+/// Tests on rows of type `R`.
+pub(crate) struct Choice<R> {
+    tests: Vec<Test>,
+    cells: Vec<CellOf<R>>,
+}
+
+impl<R> Choice<R> {
+    pub(crate) fn new(tests: Vec<Test>, cell_of: impl Fn(Spec) -> CellOf<R>) -> Self {
+        Self { cells: tests.iter().map(|test| cell_of(test.spec)).collect(), tests }
+    }
+
+    /// `None` if that depends on a cell that is not known.
+    pub(crate) fn holds(&self, row: &R) -> Option<bool> {
+        all_hold(&self.tests, self.cells.iter().map(|cell| cell(row)))
+    }
+}
 
 pub(crate) fn cell_of<K: TableKind>(spec: Spec) -> CellOf<K::Row> {
     if let Some((values, column)) = K::VALUES.zip(spec.value) {

@@ -1,89 +1,255 @@
-//! Finds from a header what kind of table a file has, and where its results stand.
+//! Lays out the rows of a table as a grid. Only their cells are seen, so it serves any table with such keys.
 
-use super::column::{Role, Spec, named};
-use crate::formats::input::{Fault, Field, Key, Sheet};
-use crate::rules::text::suggestion;
+use std::str::FromStr;
 
-/// What it takes to read a kind of table. The fields are the constants of its `TableKind`.
-#[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    pub(crate) name: &'static str,
-    pub(crate) label: &'static str,
-    pub(crate) known_by: &'static [&'static [&'static str]],
-    pub(crate) reach: Option<&'static str>,
-    /// Every column that such a table may have.
-    pub(crate) specs: fn() -> Vec<Spec>,
+use rustc_hash::FxHashMap;
+
+use crate::engines::columns::Column;
+use crate::formats::{Cell, Grid, Labels, Square};
+use crate::rules::notation::Plane;
+use crate::runtime::error::Error;
+
+/// How one value column is set in two dimensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Heaps by their game and their size, and a position of two sizes by those.
+    Grid,
+    /// One game's heaps, in rows of this length.
+    Wrap(u64),
+    /// The same in rows of the proved period, with the values that differ from it marked.
+    WrapPeriod,
 }
 
-/// Where the results of a row stand.
-pub(super) enum Layout {
-    Wide(Vec<(Spec, usize)>),
-    /// One result a row: the places of `column` and of `value`, or in a report of `computed`.
-    Long(usize, usize),
-    /// The place of `a(n)`, which the file does not explain.
-    Sequence(usize),
+/// Reads what `--wrap` takes.
+impl FromStr for Layout {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.trim().parse() {
+            Ok(length @ 1..) => Ok(Self::Wrap(length)),
+            _ if text.trim().eq_ignore_ascii_case("period") => Ok(Self::WrapPeriod),
+            _ => Err(Error::Invalid("expected the length of a row, 1 or more, or `period`".into())),
+        }
+    }
 }
 
-impl Shape {
-    /// `None` unless the header has every key of this kind, and some result.
-    fn layout(&self, header: &[String]) -> Option<Layout> {
-        let (specs, place) = ((self.specs)(), |name| header.iter().position(|other| other == name));
-        let mut keys = specs.iter().filter(|spec| matches!(spec.role, Role::Key(_) | Role::Subkey));
-        keys.try_for_each(|spec| spec.place(header).map(drop))?;
-        let results =
-            header.iter().zip(0..).filter_map(|(name, at)| Some((named(&specs, name)?, at)));
-        let results: Vec<_> = results.filter(|(spec, _)| spec.is_result()).collect();
-        let value = place("value").or(place("computed").filter(|_| results.is_empty()));
-        match (place("column").zip(value), &results[..]) {
-            (Some((column, value)), _) => Some(Layout::Long(column, value)),
-            (None, []) => None,
-            (None, &[(_, only)]) if self.label == "n" && header[only] == "a(n)" => {
-                Some(Layout::Sequence(only))
+/// How a [`Table`](crate::Table) is shown, besides its format.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Styling {
+    /// The layout in which it is written and drawn.
+    pub layout: Option<Layout>,
+    /// The game whose heaps the rows are, if they do not name it.
+    pub game: Option<String>,
+    /// What the marked rows have in common, for a legend.
+    pub mark: String,
+    /// Whether each row is marked. A row past its end is not.
+    pub marked: Vec<bool>,
+}
+
+/// How many of the first columns say what a row is about, in a table that may have marks or a layout.
+pub(super) fn key_count(header: &[impl AsRef<str>]) -> usize {
+    1 + usize::from(header.iter().map(AsRef::as_ref).take(2).eq(["game", "n"]))
+}
+
+/// The two sizes of a position, with its plane. A pair such as `(3, 5)` is of a user's game, and has none.
+pub(super) fn locate(position: &str) -> Option<(Option<Plane>, (u64, u64))> {
+    let Some(pair) = position.strip_prefix('(') else {
+        return Plane::locate(position).map(|(plane, a, b)| (Some(plane), (a, b)));
+    };
+    let (a, b) = pair.strip_suffix(')')?.split_once(',')?;
+    Some((None, (a.trim().parse().ok()?, b.trim().parse().ok()?)))
+}
+
+/// What the rows and the columns of a grid are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Axes {
+    Games,
+    Wrapped(u64),
+    /// The plane is that of the first position.
+    Sizes(Option<Plane>),
+}
+
+pub(super) struct GridMaker {
+    pub(super) axes: Axes,
+    corner: String,
+    games: Vec<String>,
+    rows_of_games: FxHashMap<String, u64>,
+    cells: Vec<Cell<'static>>,
+    numbers_of_cells: FxHashMap<Cell<'static>, u32>,
+    /// Their places are still the sizes themselves.
+    squares: Vec<Square>,
+}
+
+impl GridMaker {
+    /// For a table with this header.
+    pub(super) fn new(
+        header: &[impl AsRef<str>],
+        layout: Layout,
+        game: Option<&str>,
+    ) -> Result<Self, Error> {
+        let refusal = |cause: &str| Err(Error::Invalid(cause.into()));
+        let header: Vec<_> = header.iter().map(AsRef::as_ref).collect();
+        let (keys, values) = header.split_at(key_count(&header));
+        let axes = match (keys, layout) {
+            (["game", _], Layout::Grid) => Axes::Games,
+            (["n"], Layout::Grid) if game.is_some() => Axes::Games,
+            (["n"], Layout::Grid) => {
+                return refusal("--grid: these heaps do not name their game; use --wrap N");
             }
-            (None, _) => Some(Layout::Wide(results)),
+            (["position"], Layout::Grid) => Axes::Sizes(None),
+            (["n"], Layout::Wrap(length @ 1..)) => Axes::Wrapped(length),
+            (["n"], Layout::Wrap(_)) => return refusal("--wrap: a row has at least one cell"),
+            (["n"], Layout::WrapPeriod) => {
+                return refusal(
+                    "--wrap period: only `heaps` and `strips` prove one; give its length",
+                );
+            }
+            _ => return Err(Self::refusal(layout)),
+        };
+        let corner = match values {
+            [only] if only.ends_with(Column::WinningMove.name()) => {
+                return refusal("a layout shows a value, and a winning move is a position");
+            }
+            &[only] => only.to_owned(),
+            _ => {
+                let (count, names) = (values.len(), values.join(", "));
+                return refusal(&format!(
+                    "a layout shows one value column, and these are {count}: {names}; choose one"
+                ));
+            }
+        };
+        let (rows_of_games, cells, numbers_of_cells, squares) = Default::default();
+        let games = game.filter(|_| keys.len() == 1).map(String::from).into_iter().collect();
+        Ok(Self { axes, corner, games, rows_of_games, cells, numbers_of_cells, squares })
+    }
+
+    /// For a table that cannot have this layout.
+    pub(super) fn refusal(layout: Layout) -> Error {
+        Error::Invalid(if layout == Layout::Grid {
+            "--grid is for heaps, for the rectangles of one game, and for the Sprouts family L or P"
+                .into()
+        } else {
+            "--wrap is for the heaps of one game".into()
+        })
+    }
+
+    /// Adds a row of the table. `group` is for the legend of a picture.
+    pub(super) fn add(
+        &mut self,
+        row: &[Cell<'static>],
+        is_marked: bool,
+        group: Option<u8>,
+    ) -> Result<(), Error> {
+        let (value, keys) = row.split_last().expect("a row has a value");
+        let place = match (self.axes, keys) {
+            (Axes::Wrapped(length), &[Cell::Number(n)]) => (n / length, n % length),
+            (Axes::Games, &[Cell::Number(n)]) => (0, n),
+            (Axes::Games, &[ref game, Cell::Number(n)]) => (self.row_of(game.to_string()), n),
+            (Axes::Sizes(_), [position]) => self.sizes(&position.to_string())?,
+            _ => return Err(Error::Invalid("a layout needs heaps whose n is 0 or more".into())),
+        };
+        let cell = self.numbers_of_cells.get(value).copied().unwrap_or_else(|| {
+            self.numbers_of_cells.insert(value.clone(), self.cells.len() as u32);
+            self.cells.push(value.clone());
+            self.cells.len() as u32 - 1
+        });
+        self.squares.push(Square { place, cell, is_marked, group });
+        Ok(())
+    }
+
+    /// Whether any cell is known, and not blank.
+    pub(super) fn has_value(&self) -> bool {
+        self.cells.iter().any(|cell| !matches!(cell, Cell::Empty | Cell::Unknown))
+    }
+
+    fn row_of(&mut self, game: String) -> u64 {
+        *self.rows_of_games.entry(game).or_insert_with_key(|game| {
+            self.games.push(game.clone());
+            self.games.len() as u64 - 1
+        })
+    }
+
+    fn sizes(&mut self, position: &str) -> Result<(u64, u64), Error> {
+        let fits = |&(plane, _): &_| self.squares.is_empty() || self.axes == Axes::Sizes(plane);
+        let Some((plane, sizes)) = locate(position).filter(fits) else {
+            return Err(Error::Invalid(format!(
+                "{}; `{position:.40}` has no place in this one",
+                Self::refusal(Layout::Grid)
+            )));
+        };
+        self.axes = Axes::Sizes(plane);
+        Ok(sizes)
+    }
+
+    /// The grid, of any size.
+    pub(super) fn finish(mut self) -> Grid {
+        let plane = if let Axes::Sizes(plane) = self.axes { plane } else { None };
+        if plane.is_some_and(|plane| !plane.is_of_sprouts()) {
+            self.mirror();
+        }
+        sort(&mut self.squares);
+        let [mut rows, mut columns] = extents(&self.squares);
+        match self.axes {
+            Axes::Wrapped(length) => columns = (0, length),
+            Axes::Games => rows = (0, self.games.len() as u64),
+            Axes::Sizes(_) => {}
+        }
+        for Square { place, .. } in &mut self.squares {
+            *place = (place.0 - rows.0, place.1 - columns.0);
+        }
+        let numbers = |(first, count), step| Labels::Numbers { first: first * step, step, count };
+        let starts_alike = rows.0 == columns.0 && plane.is_none_or(|plane| plane.first() == rows.0);
+        Grid {
+            offset: Some(rows.0).filter(|_| matches!(self.axes, Axes::Sizes(_)) && starts_alike),
+            rows: match self.axes {
+                Axes::Games => Labels::Names(self.games),
+                Axes::Wrapped(length) => numbers(rows, length),
+                Axes::Sizes(_) => numbers(rows, 1),
+            },
+            columns: numbers(columns, 1),
+            is_symmetric: plane.is_some_and(Plane::is_of_sprouts),
+            corner: self.corner,
+            cells: self.cells,
+            squares: self.squares,
         }
     }
 
-    fn is_known_by(&self, names: &[String]) -> bool {
-        self.known_by.iter().all(|group| names.iter().any(|name| group.contains(&&name[..])))
+    /// A grid that can be written.
+    pub(super) fn finish_within_limits(self) -> Result<Grid, Error> {
+        let grid = self.finish();
+        Grid::require_size(grid.rows.count().into(), grid.columns.count().into()).map(|()| grid)
+    }
+
+    /// Adds the boards that a list leaves out, since they are others turned. If those fill the list's
+    /// own rectangle, it is the one that was asked for; otherwise the list is of chosen boards, and
+    /// each gets its image.
+    fn mirror(&mut self) {
+        let [rows, columns] = extents(&self.squares);
+        let has = |(first, count): (u64, u64), size: u64| size >= first && size - first < count;
+        let image = |square: &Square| Square { place: (square.place.1, square.place.0), ..*square };
+        let (inside, outside): (Vec<_>, Vec<_>) = (self.squares.iter().map(image))
+            .partition(|image| has(rows, image.place.0) && has(columns, image.place.1));
+        self.squares.extend(inside);
+        sort(&mut self.squares);
+        if (self.squares.len() as u64) < rows.1.saturating_mul(columns.1) {
+            self.squares.extend(outside);
+        }
     }
 }
 
-pub(super) fn is_header(shapes: &[Shape], names: &[String]) -> bool {
-    shapes.iter().any(|shape| shape.is_known_by(names) && shape.layout(names).is_some())
+/// Row by row. Of two squares at one place, the first stays.
+fn sort(squares: &mut Vec<Square>) {
+    squares.sort_by_key(|square| square.place);
+    squares.dedup_by_key(|square| square.place);
 }
 
-/// The first of the shapes that the sheet has.
-pub(super) fn recognise(shapes: &[Shape], sheet: &Sheet) -> Result<(Shape, Layout), Fault> {
-    // A table with one result a row names its columns in its rows.
-    let mut names = sheet.names.clone();
-    if let Some(place) = sheet.place("column") {
-        let rows = sheet.rows(Key { place, reads: |_| false, suffices: false }).flatten();
-        names.extend(rows.filter_map(|row| row.get(place).map(Field::name)));
-    }
-    let fit = shapes.iter().find_map(|&shape| {
-        let layout = shape.layout(&sheet.names)?;
-        let names = if matches!(layout, Layout::Long(..)) { &names } else { &sheet.names };
-        shape.is_known_by(names).then_some((shape, layout))
-    });
-    fit.ok_or_else(|| {
-        let key = Key { place: 0, reads: Field::is_position, suffices: false };
-        let fault = sheet.rows(key).find_map(Result::err);
-        fault.unwrap_or_else(|| no_table(shapes, sheet.names.iter().map(String::as_str)))
+/// The first and the number of the rows, and of the columns.
+fn extents(squares: &[Square]) -> [(u64, u64); 2] {
+    let sides: [fn(&Square) -> u64; 2] = [|square| square.place.0, |square| square.place.1];
+    sides.map(|side| match squares.iter().map(side).min().zip(squares.iter().map(side).max()) {
+        Some((least, most)) => (least, (most - least).saturating_add(1)),
+        None => (0, 0),
     })
-}
-
-/// `words` are those that may have been meant as a header.
-pub(super) fn no_table<'w>(shapes: &[Shape], words: impl Iterator<Item = &'w str>) -> Fault {
-    let plain = || shapes.iter().filter(|shape| shape.known_by.is_empty());
-    let known: Vec<_> = plain().flat_map(|shape| (shape.specs)()).map(|spec| spec.name).collect();
-    let unknown = words.filter(|word| known.iter().all(|name| !name.eq_ignore_ascii_case(word)));
-    let mut hints = unknown.map(|word| suggestion(word, known.iter().copied()));
-    let cause = format!(
-        "there is no table of values here: it needs a header with one of {} and a column such as \
-         grundy{}, or lines of two numbers, or terms with commas",
-        plain().map(|shape| shape.label).collect::<Vec<_>>().join(", "),
-        hints.find(|hint| !hint.is_empty()).unwrap_or_default()
-    );
-    Fault { cause, line: 1, column: 1 }
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::column::{Blank, Role, Spec};
-use super::condition::Condition;
 use super::held::Table;
-use super::layout::Shape;
+use super::layout::Styling;
 use super::list::KINDS;
 use super::report::Flaw;
+use super::request::Request;
 use super::rows::Rows;
+use super::shape::Shape;
 use super::shard::{JobMark, Labels, MARKS, Shard};
 use crate::formats::input::{self, Fault, Field, Key, Sheet};
 use crate::formats::{Cell, Format};
@@ -63,7 +64,7 @@ impl Solver {
         if merger.job.is_none() && merger.bare_header.is_empty() {
             return Err(Error::Invalid("no shard has a header or a row".into()));
         }
-        self.hold(merger.finish(&[])?)
+        self.hold(merger.finish(&Request::default())?)
     }
 }
 
@@ -135,12 +136,11 @@ impl Merger {
         ))))
     }
 
-    /// The rows of the job that meet the conditions. Its flaw names the shards that lack a row.
-    pub(crate) fn finish(self, conditions: &[Condition]) -> Result<Rows, Error> {
+    /// What the request makes of the rows of the job. Its flaw names the shards that lack a row.
+    pub(crate) fn finish(self, request: &Request) -> Result<Rows, Error> {
         const NAMED: usize = 100;
         let Some(job) = &self.job else {
-            let header: Vec<_> = self.bare_header.iter().map(String::as_str).collect();
-            return Ok(Rows::plain(&header, Box::new(std::iter::empty()), Vec::new()));
+            return Ok(Rows::plain(self.bare_header, Vec::new(), Styling::default()));
         };
         let mut labels = Labels::default();
         self.rows.values().for_each(|(cells, _)| labels.add(&job.label(cells)));
@@ -162,7 +162,7 @@ impl Merger {
             (named, more) => Some(Flaw::Missing(format!("{named}; and {more} more"))),
         };
         let cells = self.rows.into_values().map(|(cells, _)| cells);
-        let mut rows = Rows::chosen(&job.header, Box::new(cells), conditions)?;
+        let mut rows = Rows::chosen(&job.header, Box::new(cells), request)?;
         rows.report.flaw = flaw;
         Ok(rows)
     }
@@ -180,8 +180,10 @@ impl ShardedJob {
         row.get(self.header.iter().position(|spec| spec.name == name)?)
     }
 
+    /// That of a heap has its game, if the row names that.
     fn label(&self, row: &[Cell<'static>]) -> String {
-        self.cell(row, self.shape.label).map(Cell::to_string).unwrap_or_default()
+        let label = self.cell(row, self.shape.label).map(Cell::to_string).unwrap_or_default();
+        self.cell(row, "game").map_or(label.clone(), |game| format!("{game}:{label}"))
     }
 
     /// Fills in what `known` lacks, and returns the place of a conflict. The figures of a row that

@@ -22,7 +22,14 @@ impl Positions {
     ) -> Self {
         let spell = |(name, _): &Named| Parser::new().marked(name).into_owned();
         let list = Box::new(list);
-        Self { list, columns: columns.into(), ruleset: None, spell, is_numbered: false }
+        Self {
+            list,
+            columns: columns.into(),
+            ruleset: None,
+            spell,
+            is_numbered: false,
+            extent: None,
+        }
     }
 
     fn given(mut rows: Vec<Named>, columns: &[Column]) -> Self {
@@ -103,7 +110,8 @@ impl Query {
         let (rows, files) = size;
         if game.eq_ignore_ascii_case("wythoff") {
             let list = move |job: &mut TableJob| wythoff_pairs(rows, files, job);
-            return Ok(Self::of(Positions::listed_by(list, columns)));
+            let extent = Some((u128::from(rows) + 1, u128::from(files) + 1));
+            return Ok(Self::of(Positions { extent, ..Positions::listed_by(list, columns) }));
         }
         let game = board_game(game)?;
         let (rows, files) =

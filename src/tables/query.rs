@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::held::Table;
 use super::kind::TableKind;
+use super::layout::Layout;
 use super::report::Flaw;
 use super::request::Request;
 use super::rows::Rows;
@@ -16,9 +17,9 @@ use crate::solver::Solver;
 /// A table that [`Solver::table`] computes. Each command that writes a table has a function here.
 ///
 /// ```
-/// use nimtab::{Column, Format, Query, Solver};
+/// use nimtab::{Column, Format, HeapGame, Query, Solver};
 ///
-/// let query = Query::heaps("kayles".parse()?, 0..=10, &[Column::Genus]).only("class=wild")?;
+/// let query = Query::heaps("kayles".parse::<HeapGame>()?, 0..=10, &[Column::Genus]).only("class=wild")?;
 /// let mut text = Vec::new();
 /// Solver::new()?.table(query)?.write(&mut text, Format::Csv)?;
 /// assert_eq!(text, b"n,genus\n5,4^146\n9,4^046\n");
@@ -43,14 +44,46 @@ impl Query {
         Self { compute: Box::new(compute), request: Request::default() }
     }
 
-    /// Keeps only the rows that meet a condition such as `outcome=P`, as `--where` does. It may name
-    /// a value that the table does not show.
+    /// Keeps only the rows that meet a condition such as `outcome=P` or `period>100`, as `--where`
+    /// does. It may name a value that the table does not show.
     ///
     /// # Errors
-    /// If the text is not `COLUMN=VALUE`.
+    /// If the text is not a column, a sign and a value.
     pub fn only(mut self, condition: &str) -> Result<Self, Error> {
         self.request.conditions.push(condition.parse()?);
         Ok(self)
+    }
+
+    /// Keeps only the first such row of each game, as `--first` does, and does no work past it.
+    pub fn first(mut self) -> Self {
+        self.request.is_first = true;
+        self
+    }
+
+    /// Marks the rows that meet this condition and any others that are given, as `--mark` does.
+    ///
+    /// # Errors
+    /// As [`only`](Self::only).
+    pub fn mark(mut self, condition: &str) -> Result<Self, Error> {
+        self.request.marks.push(condition.parse()?);
+        Ok(self)
+    }
+
+    /// The table will be written and drawn in this layout. A row that does not meet the conditions
+    /// then stays, with its value blank.
+    ///
+    /// ```
+    /// use nimtab::{Column, Format, HeapGame, Layout, Query, Solver};
+    ///
+    /// let query = Query::heaps("0.7".parse::<HeapGame>()?, 0.., &[Column::Grundy]).layout(Layout::WrapPeriod);
+    /// let mut text = Vec::new();
+    /// Solver::new()?.table(query)?.write(&mut text, Format::Csv)?;
+    /// assert_eq!(text, b"grundy,0,1\n0,0,1\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn layout(mut self, layout: Layout) -> Self {
+        self.request.layout = Some(layout);
+        self
     }
 
     /// Keeps only part `number`, from 1, of `count`, as `--shard` does. [`Solver::merge`] joins them.
@@ -67,11 +100,10 @@ impl Query {
     }
 }
 
-impl From<Table> for Rows {
-    fn from(table: Table) -> Self {
-        let header: Vec<_> = table.header().iter().map(String::as_str).collect();
-        let rows: Vec<_> = table.rows().map(<[_]>::to_vec).collect();
-        Self::plain(&header, Box::new(rows.into_iter()), Vec::new())
+impl From<&Table> for Rows {
+    fn from(table: &Table) -> Self {
+        let rows = table.rows().map(<[_]>::to_vec).collect();
+        Self::plain(table.header().into(), rows, table.styling.clone())
     }
 }
 
@@ -102,13 +134,18 @@ impl Solver {
         const GRACE: Duration = Duration::from_secs(1);
         self.require_room(rows.least)?;
         let mut table = Table::new(&rows.header);
-        let taken = rows.each(&self.monitor.stop_in_time().with_grace(GRACE), &mut |cells| {
-            table.push(cells.iter().cloned());
-            let is_full = table.rows().len().is_multiple_of(1 << 16) && self.room() == 0;
-            if is_full { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
-        });
+        table.styling = rows.styling.clone();
+        let has_marks = !table.styling.mark.is_empty();
+        let taken =
+            rows.each(&self.monitor.stop_in_time().with_grace(GRACE), &mut |cells, is_marked| {
+                table.push(cells.iter().cloned());
+                table.styling.marked.extend(has_marks.then_some(is_marked));
+                let is_full = table.rows().len().is_multiple_of(1 << 16) && self.room() == 0;
+                if is_full { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
+            });
         let cause = "the rows do not fit in memory: ask for fewer, or allow more memory";
-        let (report, sure_rows) = taken.map_err(|_| Error::Memory(cause.into()))?;
+        let (report, sure_rows) = taken
+            .map_err(|error| error.downcast().unwrap_or_else(|_| Error::Memory(cause.into())))?;
         table.shortfall = match report.flaw {
             Some(Flaw::Missing(cause)) => Some(cause),
             _ => report.gap,

@@ -1,5 +1,9 @@
 //! All that comes of a table's work, besides its rows.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::runtime::error::Error;
 use crate::solver::Proof;
 
 #[derive(Default)]
@@ -12,6 +16,18 @@ pub(crate) struct Report {
     /// In words, how far the rows that meet the conditions are complete, if not to the end.
     pub(crate) gap: Option<String>,
     pub(crate) certificate: Option<Certificate>,
+    /// The rows that there will be, if their stream cannot tell.
+    pub(crate) rows: u64,
+    pub(crate) late: Rc<Late>,
+}
+
+/// What is learned only while the rows are taken.
+#[derive(Default)]
+pub(crate) struct Late {
+    /// Why they have ended early.
+    pub(crate) error: Cell<Option<Error>>,
+    /// In words, how far the work came before a limit, where no row shows it.
+    pub(crate) reach: Cell<Option<String>>,
 }
 
 /// Why a table that has been written is no full success.

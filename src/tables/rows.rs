@@ -1,13 +1,14 @@
 //! The one way from a kind of table to its bytes: its keys, a shard's share of them, their rows,
-//! those that meet the conditions, and the cells of those.
+//! those that meet the conditions, the cells of those, and their layout.
 
 use std::io::{self, Write};
 
-use super::column::{Spec, named, term_among};
-use super::condition::{Condition, Test, all_hold, tests};
-use super::kind::{
-    CellOf, Stream, TableJob, TableKind, cell_of, complete_before_row, written_specs,
-};
+use super::chooser::{Chooser, Gaps, Marker, Take, Tally};
+use super::column::{POSITION, Spec, named, term_among};
+use super::condition::{Test, in_words};
+use super::filter::tests;
+use super::kind::{CellOf, Choice, Stream, TableJob, TableKind, cell_of, written_specs};
+use super::layout::{GridMaker, Layout, Styling, key_count};
 use super::report::{Flaw, Report};
 use super::request::{Request, View};
 use super::shard::{JobMark, MARKS};
@@ -17,131 +18,202 @@ use crate::runtime::stop::Stop;
 use crate::solver::Solver;
 
 pub(crate) const NO_SEQUENCE: &str = "a b-file holds one numbered sequence, and so do terms: only \
-    strips, heaps, review, census --summary and sprouts of the family S or A write one, and no shard does";
+    strips, heaps of one game, review, census --summary, sprouts of the family S or A and a --grid of \
+    two sizes write one, and no shard does";
 const NO_TERM: &str = "a b-file holds one column of numbers, and so do terms: give --columns with \
     one of grundy, misere_grundy, outcome and misere_outcome, or list rows with --where";
 
-/// A table whose work is done, and whose rows are made as they are taken.
+/// A table whose rows are made as they are taken. Its work is done, or in a long table has begun.
 pub(crate) struct Rows {
     pub(super) header: Vec<String>,
     /// How many there are at least.
     pub(super) least: usize,
+    /// It does not say which rows are marked.
+    pub(crate) styling: Styling,
     view: View,
+    /// Whether rows may have been left out.
+    chooses: bool,
     pour: Box<Pour>,
     pub(crate) report: Report,
 }
 
 type Cells = Vec<Cell<'static>>;
 type Pour = dyn FnOnce(&Stop, &mut Take) -> io::Result<Tally>;
-type Take<'a> = dyn FnMut(&[Cell<'static>]) -> io::Result<()> + 'a;
 
-/// What became of the rows.
-#[derive(Default)]
-struct Tally {
-    taken: u64,
-    /// Those that may or may not meet the conditions.
-    undecided: u64,
-    has_unknown: bool,
-    has_tests: bool,
-    is_cut: bool,
-    /// At the first row that is undecided or cut off: how many had been taken, and where it stands.
-    first_gap: Option<(u64, String)>,
+/// A request, as it applies to a table with certain columns.
+struct Plan<'r> {
+    request: &'r Request,
+    tests: Vec<Test>,
+    marks: Vec<Test>,
+    /// The column that names the game of a row.
+    game: Option<Spec>,
 }
 
-/// How rows of type `R` are chosen, and turned into cells.
-struct Chooser<R> {
-    shown: Vec<CellOf<R>>,
-    tests: Vec<Test>,
-    tested: Vec<CellOf<R>>,
-    label: CellOf<R>,
-    complete_before: fn(&Cell) -> String,
-    /// What a shard adds to each row in turn.
-    marks: Option<Stream<[Cell<'static>; 3]>>,
-    lists_keys: bool,
+impl<'r> Plan<'r> {
+    fn new(request: &'r Request, specs: &[Spec]) -> Result<Self, Error> {
+        if let Some(clash) = request.clash() {
+            return Err(Error::Invalid(clash.into()));
+        }
+        let (tests, marks) = (
+            tests(&request.conditions, specs, "--where")?,
+            tests(&request.marks, specs, "--mark")?,
+        );
+        Ok(Self { request, tests, marks, game: named(specs, "game") })
+    }
+
+    fn chooser<R: 'static>(
+        &self,
+        shown: &[Spec],
+        label: Spec,
+        cell_of: impl Fn(Spec) -> CellOf<R>,
+    ) -> Chooser<R> {
+        let marked = Choice::new(self.marks.clone(), &cell_of);
+        let marker: Marker<R> = if self.marks.is_empty() {
+            Box::new(|_| Some(false))
+        } else {
+            Box::new(move |row| marked.holds(row))
+        };
+        let game = || match self.game {
+            Some(spec) => cell_of(spec),
+            None => Box::new(|_: &R| Cell::Empty),
+        };
+        Chooser {
+            shown: shown.iter().map(|&spec| cell_of(spec)).collect(),
+            kept: Choice::new(self.tests.clone(), &cell_of),
+            game: self.request.is_first.then(game),
+            marker,
+            gaps: if self.request.layout.is_some() { Gaps::Blanks } else { Gaps::Nothing },
+            label: cell_of(label),
+            complete_before: |_| None,
+            shard: None,
+        }
+    }
+
+    fn rows<R: 'static>(&self, header: &[&str], chooser: Chooser<R>, rows: Stream<R>) -> Rows {
+        let chooses = self.request.chooses() && self.request.layout.is_none();
+        let (layout, mark) = (self.request.layout, in_words(&self.marks));
+        Rows {
+            header: header.iter().map(ToString::to_string).collect(),
+            least: if chooses { 0 } else { rows.size_hint().0 },
+            styling: Styling { layout, mark, ..Styling::default() },
+            view: self.request.view,
+            chooses,
+            pour: Box::new(move |stop, take| chooser.pour(rows, stop, take)),
+            report: Report::default(),
+        }
+    }
 }
 
 impl Rows {
-    /// Does the work. A request that the table cannot meet is refused before that.
+    /// Does the work, or its first part. A request that the table cannot meet is refused before that.
     pub(super) fn compute<K: TableKind>(
         mut kind: K,
         solver: &Solver,
         request: &Request,
     ) -> Result<Self, Error> {
         let (specs, refusal) = (written_specs::<K>(), |cause: &str| Error::Invalid(cause.into()));
+        let (plan, game) = (Plan::new(request, &specs)?, kind.game());
         let spec = |name| named(&specs, name).expect("a kind shows its own columns");
         let mut shown: Vec<_> = kind.header().into_iter().map(spec).collect();
-        let tests = tests(&request.conditions, &specs)?;
-        let is_prose = matches!(request.view, View::Prose { .. });
-        if request.shard.is_some() && (!tests.is_empty() || is_prose) {
-            return Err(refusal(
-                "a shard is a table of all its rows: give --where to `merge`, and --explain a --format",
-            ));
-        }
-        let (mut cells, mut label): (Vec<CellOf<K::Row>>, _) =
-            (Vec::new(), cell_of::<K>(spec(K::LABEL)));
+        let layout = request.layout.map(|layout| kind.lay_out(layout, solver)).transpose()?;
+        layout.map(|layout| GridMaker::new(&kind.header(), layout, game.as_deref())).transpose()?;
+        let mut numbering = None;
         if request.view == View::Sequence {
-            let n = kind.numbering().filter(|_| request.shard.is_none());
-            let n = n.ok_or_else(|| refusal(NO_SEQUENCE))?;
+            numbering = kind.numbering().filter(|_| layout.is_none());
+            let has_antidiagonals = layout.is_some() && K::LABEL == POSITION.name;
+            if request.shard.is_some() || numbering.is_none() && !has_antidiagonals {
+                return Err(refusal(NO_SEQUENCE));
+            }
             let term = term_among(&shown).ok_or_else(|| refusal(NO_TERM));
-            shown = if tests.is_empty() { vec![term?] } else { Vec::new() };
-            cells.push(Box::new(move |row| Cell::Number(n(row))));
-            label = Box::new(move |row| Cell::Number(n(row)));
+            if numbering.is_some() {
+                shown = if plan.tests.is_empty() { vec![term?] } else { Vec::new() };
+            } else {
+                term?;
+            }
+        }
+        let mut chooser = plan.chooser(&shown, spec(K::LABEL), cell_of::<K>);
+        chooser.complete_before = K::complete_before;
+        if let Some(n) = numbering {
+            chooser.shown.insert(0, Box::new(move |row| Cell::Number(n(row))));
+            chooser.label = Box::new(move |row| Cell::Number(n(row)));
+            chooser.gaps = if plan.tests.is_empty() { Gaps::Nothing } else { Gaps::Counted };
         }
         if let View::Prose { is_latex } = request.view {
             let prose = move |row: &K::Row| K::prose(row, is_latex).map_or(Cell::Empty, Cell::text);
-            cells.push(Box::new(prose));
-        } else {
-            cells.extend(shown.iter().map(|spec| cell_of::<K>(spec)));
+            chooser.shown = vec![Box::new(prose)];
+        }
+        let mut mark = in_words(&plan.marks);
+        if request.layout == Some(Layout::WrapPeriod) && plan.marks.is_empty() {
+            chooser.marker = Box::new(|row| Some(K::is_exception(row)));
+            mark = "exception".into();
         }
         let mut header: Vec<_> = shown.iter().map(|spec| spec.name).collect();
-        let needed = shown.iter().copied().chain(tests.iter().map(|test| test.spec)).collect();
-        let mut job = TableJob { solver, needed, request, report: Report::default() };
-        let (mut keys, mut marks) = (kind.keys(&mut job)?, None);
+        let tested = plan.tests.iter().chain(&plan.marks).map(|test| test.spec);
+        let (needed, tests) = (shown.iter().copied().chain(tested).collect(), &plan.tests[..]);
+        let mut job = TableJob { solver, needed, request, tests, report: Report::default() };
+        let mut keys = kind.keys(&mut job)?;
         if let Some(shard) = request.shard {
             let mut mark = JobMark::new(K::NAME, &specs, &shown, &kind.settings());
-            let share = shard.deal(keys, K::label, &mut mark, &solver.monitor)?;
-            let share = share.filter(|_| !job.report.is_list_cut).ok_or(Error::Stopped)?;
-            (keys, marks) = (Box::new(share.into_iter()), Some(Box::new(mark.of_rows(shard)) as _));
+            if K::RELISTS {
+                mark.enter(keys.map(|key| K::label(&key)), &solver.monitor)?;
+                keys = kind.keys(&mut job)?;
+            } else {
+                let all: Vec<_> = keys.collect();
+                mark.enter(all.iter().map(K::label), &solver.monitor)?;
+                keys = Box::new(all.into_iter());
+            }
+            if job.report.is_list_cut {
+                return Err(Error::Stopped);
+            }
+            keys = Box::new(shard.share(keys));
+            chooser.shard = Some(Box::new(mark.of_rows(shard)));
             header.extend(MARKS);
         }
-        let chooser = Chooser {
-            shown: cells,
-            tested: tests.iter().map(|test| cell_of::<K>(test.spec)).collect(),
-            lists_keys: request.view == View::Sequence && !tests.is_empty(),
-            tests,
-            label,
-            complete_before: K::complete_before,
-            marks,
-        };
-        let rows = kind.rows(keys, &mut job)?;
+        let rows = plan.rows(&header, chooser, kind.rows(keys, &mut job)?);
         solver.flush_store()?;
-        Ok(Self { view: request.view, report: job.report, ..chooser.of(&header, rows) })
+        let expected =
+            if rows.chooses { 0 } else { job.report.rows.try_into().unwrap_or(usize::MAX) };
+        let styling = Styling { layout, game, mark, marked: Vec::new() };
+        Ok(Self { least: rows.least.max(expected), styling, report: job.report, ..rows })
     }
 
-    /// Those of the rows, each with a cell for each of these columns, that meet the conditions.
+    /// What the request makes of rows that have a cell for each of these columns.
     pub(crate) fn chosen(
         specs: &[Spec],
         rows: Stream<Cells>,
-        conditions: &[Condition],
+        request: &Request,
     ) -> Result<Self, Error> {
-        let header: Vec<_> = specs.iter().map(|spec| spec.name).collect();
-        Ok(Self::plain(&header, rows, tests(conditions, specs)?))
+        let (plan, header) = (Plan::new(request, specs)?, specs.iter().map(|spec| spec.name));
+        let header: Vec<_> = header.collect();
+        request.layout.map(|layout| GridMaker::new(&header, layout, None)).transpose()?;
+        if request.view == View::Sequence || request.shard.is_some() {
+            return Err(Error::Invalid("this list is written only whole, as a table".into()));
+        }
+        let cell_of = |spec: Spec| -> CellOf<Cells> {
+            let place = header.iter().position(|&name| name == spec.name).expect("it is a column");
+            Box::new(move |row| row[place].clone())
+        };
+        Ok(plan.rows(&header, plan.chooser(specs, specs[0], cell_of), rows))
     }
 
-    /// A table of no kind, with those of the rows that pass the tests.
-    pub(super) fn plain(header: &[&str], rows: Stream<Cells>, tests: Vec<Test>) -> Self {
-        let cell_at = |place: usize| -> CellOf<Cells> { Box::new(move |row| row[place].clone()) };
-        let place = |test: &Test| header.iter().position(|&name| name == test.spec.name);
-        let chooser = Chooser {
-            shown: (0..header.len()).map(cell_at).collect(),
-            tested: tests.iter().filter_map(place).map(cell_at).collect(),
-            tests,
-            label: cell_at(0),
-            complete_before: complete_before_row,
-            marks: None,
-            lists_keys: false,
+    /// A table of no kind.
+    pub(super) fn plain(header: Vec<String>, rows: Vec<Cells>, mut styling: Styling) -> Self {
+        let (least, marked) = (rows.len(), std::mem::take(&mut styling.marked));
+        let pour = move |stop: &Stop, take: &mut Take| {
+            let mut tally = Tally::default();
+            for (place, row) in rows.iter().enumerate() {
+                tally.is_cut = place % 1024 == 1023 && stop.has_come();
+                if tally.is_cut {
+                    break;
+                }
+                (tally.taken, tally.has_unknown) =
+                    (tally.taken + 1, tally.has_unknown || row.contains(&Cell::Unknown));
+                take(row, marked.get(place) == Some(&true))?;
+            }
+            Ok(tally)
         };
-        chooser.of(header, rows)
+        let (view, report) = Default::default();
+        Self { header, least, styling, view, chooses: false, pour: Box::new(pour), report }
     }
 
     /// At the stop the table is cut short, and still finished.
@@ -153,7 +225,7 @@ impl Rows {
     ) -> io::Result<Report> {
         if let View::Prose { is_latex } = self.view {
             let mut texts = Vec::new();
-            let (report, _) = self.each(stop, &mut |cells| {
+            let (report, _) = self.each(stop, &mut |cells, _| {
                 let sentences = cells.iter().filter(|&cell| *cell != Cell::Empty);
                 texts.extend(sentences.map(Cell::to_string));
                 Ok(())
@@ -161,11 +233,25 @@ impl Rows {
             let text = if is_latex { latex_document(&texts.join("\n")) } else { texts.join("\n") };
             return out.write_all(text.as_bytes()).map(|()| report);
         }
-        let names = self.header.clone();
+        if let Some(layout) = self.styling.layout {
+            let (maker, report) = self.laid_out(layout, stop)?;
+            let grid = maker.finish_within_limits()?;
+            return grid.write(out, format, &report.notes).map(|()| report);
+        }
+        let (names, keys) = (self.header.clone(), key_count(&self.header));
         let header: Vec<_> = names.iter().map(String::as_str).collect();
         let mut writer = TableWriter::new(out, format, &header)?;
-        let (report, _) = self.each(stop, &mut |cells| writer.row(cells))?;
+        let (report, _) = self.each(stop, &mut |cells, is_marked| {
+            writer.marked_row(cells, &|place| is_marked && place >= keys)
+        })?;
         writer.finish(&report.notes).map(|()| report)
+    }
+
+    pub(super) fn laid_out(self, layout: Layout, stop: &Stop) -> io::Result<(GridMaker, Report)> {
+        let mut maker = GridMaker::new(&self.header, layout, self.styling.game.as_deref())?;
+        let (report, _) =
+            self.each(stop, &mut |cells, is_marked| Ok(maker.add(cells, is_marked, None)?))?;
+        Ok((maker, report))
     }
 
     /// Hands on the cells of each row. If there are conditions, it also returns how many rows came
@@ -174,65 +260,26 @@ impl Rows {
         let (tally, mut report) = ((self.pour)(stop, take)?, self.report);
         let is_short = tally.is_cut || report.is_list_cut;
         let sure = tally.first_gap.as_ref().map_or(tally.taken, |&(taken, _)| taken);
-        if let Some((_, gap)) = tally.first_gap.filter(|_| tally.has_tests) {
+        if let Some((_, gap)) = tally.first_gap.filter(|_| self.chooses) {
             // The rows that were cut off have not been counted.
             let count = if is_short { "later".into() } else { tally.undecided.to_string() };
             report.gap = Some(format!(
                 "--where: the list is {gap}; {count} rows are left out because their cell is not known"
             ));
         }
-        let flaw = if is_short && report.gap.is_none() {
-            let cause = format!("the stop left time to write only the first {} rows", tally.taken);
-            Some(Flaw::Missing(cause))
-        } else {
-            (tally.has_unknown || report.gap.is_some()).then_some(Flaw::Unknown)
+        let flaw = match report.late.error.take() {
+            Some(fault @ Error::Store(_)) => return Err(fault.into()),
+            Some(error) => {
+                Some(Flaw::Missing(format!("the table ends after {} rows: {error}", tally.taken)))
+            }
+            None if is_short && report.gap.is_none() => {
+                let cause =
+                    format!("the stop left time to write only the first {} rows", tally.taken);
+                Some(Flaw::Missing(cause))
+            }
+            None => (tally.has_unknown || report.gap.is_some()).then_some(Flaw::Unknown),
         };
         report.flaw = report.flaw.or(flaw);
-        Ok((report, tally.has_tests.then_some(sure)))
-    }
-}
-
-impl<R: 'static> Chooser<R> {
-    fn of(self, header: &[&str], rows: Stream<R>) -> Rows {
-        Rows {
-            header: header.iter().map(ToString::to_string).collect(),
-            least: if self.tests.is_empty() { rows.size_hint().0 } else { 0 },
-            view: View::Table,
-            pour: Box::new(move |stop, take| self.pour(rows, stop, take)),
-            report: Report::default(),
-        }
-    }
-
-    fn pour(mut self, rows: Stream<R>, stop: &Stop, take: &mut Take) -> io::Result<Tally> {
-        let (mut tally, mut cells) =
-            (Tally { has_tests: !self.tests.is_empty(), ..Tally::default() }, Vec::new());
-        for (row, count) in rows.zip(1_u64..) {
-            tally.is_cut = count.is_multiple_of(1024) && stop.has_come();
-            let holds = all_hold(&self.tests, self.tested.iter().map(|cell| cell(&row)));
-            if tally.is_cut || holds.is_none() {
-                tally.undecided += 1;
-                tally.first_gap.get_or_insert_with(|| match (count, (self.label)(&row)) {
-                    (1, label) => (0, format!("not known from its first row on, that of {label}")),
-                    (_, label) => (tally.taken, (self.complete_before)(&label)),
-                });
-            }
-            if tally.is_cut {
-                break;
-            }
-            // After a row that may have counted, the number of the next term is not known.
-            if holds != Some(true) || self.lists_keys && tally.undecided > 0 {
-                continue;
-            }
-            tally.taken += 1;
-            cells.clear();
-            cells.extend(self.lists_keys.then_some(Cell::Number(tally.taken)));
-            cells.extend(self.shown.iter().map(|cell| cell(&row)));
-            if let Some(marks) = &mut self.marks {
-                cells.extend(marks.next().into_iter().flatten());
-            }
-            tally.has_unknown |= cells.iter().any(|cell| matches!(cell, Cell::Unknown));
-            take(&cells)?;
-        }
-        Ok(tally)
+        Ok((report, self.chooses.then_some(sure)))
     }
 }

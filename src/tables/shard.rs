@@ -55,31 +55,11 @@ impl Shard {
         (0..).map(move |round| self.row(round)).take_while(move |&row| row < total)
     }
 
-    /// Enters all keys of the job in the mark, and returns this shard's; `None` if a stop comes first.
-    pub(super) fn deal<K>(
-        self,
-        keys: impl Iterator<Item = K>,
-        label: fn(&K) -> String,
-        mark: &mut JobMark,
-        monitor: &Monitor,
-    ) -> Result<Option<Vec<K>>, Error> {
-        let (mut share, mut labels, stop) = (Vec::new(), Labels::default(), monitor.stop_in_time());
-        let needed = (keys.size_hint().0 as u128 * size_of::<K>() as u128) / u128::from(self.count);
-        if needed > monitor.room().max(1 << 20).into() {
-            return Err(Error::memory("this shard", needed, monitor.room()));
-        }
-        for (key, row) in keys.zip(0..) {
-            if stop.ends_list(row as usize) {
-                return Ok(None);
-            }
-            labels.add(&label(&key));
-            mark.rows += 1;
-            if self.row(row / self.count) == row {
-                share.push(key);
-            }
-        }
-        mark.labels = labels.hash();
-        Ok(Some(share))
+    /// Its own among the keys or the rows of the whole job.
+    pub(super) fn share<T>(self, all: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        let is_own =
+            move |(item, row): (T, u64)| (self.row(row / self.count) == row).then_some(item);
+        all.zip(0..).filter_map(is_own)
     }
 }
 
@@ -89,6 +69,9 @@ pub(super) struct Labels(Xxh3Default);
 
 impl Labels {
     pub(super) fn add(&mut self, label: &str) {
+        if label.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return [label, "\n"].iter().for_each(|text| self.0.update(text.as_bytes()));
+        }
         let plain = characters(label).into_iter().filter(|&c| c != ' ');
         self.0.update(plain.chain(['\n']).collect::<String>().as_bytes());
     }
@@ -130,6 +113,24 @@ impl JobMark {
         let columns = header.iter().filter_map(|spec| code(specs, spec)).collect();
         let settings = settings_hash(settings);
         Self { rows: 0, labels: 0, kind: kind.into(), columns, settings }
+    }
+
+    /// Enters the label of each row of the job, unless a stop comes first.
+    pub(super) fn enter(
+        &mut self,
+        labels: impl Iterator<Item = String>,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let (mut all, stop) = (Labels::default(), monitor.stop_in_time());
+        for label in labels {
+            if stop.ends_list(self.rows as usize) {
+                return Err(Error::Stopped);
+            }
+            all.add(&label);
+            self.rows += 1;
+        }
+        self.labels = all.hash();
+        Ok(())
     }
 
     pub(super) fn parse(text: &str, rows: u64) -> Option<Self> {

@@ -5,8 +5,8 @@ use super::column::Spec;
 /// The result among `specs` whose name differs from this one by one character, by punctuation, or by
 /// the order of its words.
 pub(super) fn meant(name: &str, specs: &[Spec]) -> Option<Spec> {
-    /// Words in their own right, that are one letter from `nimber`, `lives`, `options` and `firm`.
-    const SPARE: [&str; 4] = ["number", "lines", "option", "form"];
+    /// Words in their own right, that are one letter from `nimber`, `lives`, `options`, `firm` and `rare`.
+    const SPARE: [&str; 5] = ["number", "lines", "option", "form", "rate"];
     let mut results = specs.iter().copied().filter(|spec| spec.is_result() && spec.name.len() > 1);
     let meant = results.find(|spec| {
         let synonyms = ["nimber", "grundy_value", "grundy_number"]

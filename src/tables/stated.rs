@@ -4,10 +4,10 @@ use super::column::{Blank, POSITION, Role, Spec, named};
 use super::condition::Condition;
 use super::findings::Judged;
 use super::inquiry::Subject;
-use super::layout::{Layout, Shape, is_header, no_table, recognise};
 use super::series::Series;
-use super::slips;
+use super::shape::{Results, Shape, is_header, no_table, recognise};
 use super::value_columns::spec_of;
+use super::{slips, stated_grid};
 use crate::engines::columns::Column;
 use crate::formats::input::{Fault, Field, Key, Sheet};
 use crate::formats::{Cell, Format};
@@ -48,9 +48,11 @@ pub(crate) struct StatedTable<'a> {
     key: Key,
     /// The keys that it has, each with its place.
     keys: Vec<(Spec, usize)>,
-    layout: Layout,
+    results: Results,
     /// The n of the first term, if the file gives it and the hints do not.
     offset: Option<u64>,
+    /// Whether it is a grid of two sizes whose game is not known. Its positions are then bare pairs.
+    pub(crate) needs_plane: bool,
 }
 
 pub(crate) struct StatedRow {
@@ -104,7 +106,17 @@ impl<'a> StatedTable<'a> {
     /// The table in the text, which has the first of the shapes that fits.
     pub(crate) fn read(text: &'a str, shapes: &[Shape], mut hints: Hints) -> Result<Self, Fault> {
         let expects_terms = hints.min.is_some() || !hints.conditions.is_empty();
-        let sheet = Sheet::headed(text, |names| is_header(shapes, names))?;
+        let of_heaps = shapes.iter().filter(|shape| shape.label == "n");
+        let values: Vec<_> = of_heaps.flat_map(|shape| (shape.specs)()).collect();
+        let is_grid =
+            |names: &[String]| !is_header(shapes, names) && stated_grid::is_header(names, &values);
+        let mut sheet = Sheet::headed(text, |names| is_header(shapes, names) || is_grid(names))?;
+        let grid = sheet.as_mut().filter(|sheet| is_grid(&sheet.names));
+        let needs_plane = grid.is_some_and(|grid| {
+            let needs_plane = stated_grid::unroll(grid, hints.series.as_ref());
+            hints.series.take_if(|_| grid.place(POSITION.name).is_some());
+            needs_plane
+        });
         let sheet = sheet.or_else(|| hints.is_database.then(|| Sheet::of_database(text)));
         let sheet =
             sheet.map(Ok).or_else(|| Sheet::of_sequence(text, expects_terms)).transpose()?;
@@ -112,7 +124,7 @@ impl<'a> StatedTable<'a> {
             let first = text.lines().next().unwrap_or("");
             no_table(shapes, first.split([',', ';', '\t']).take(100).map(str::trim))
         })?;
-        let (shape, layout) = recognise(shapes, &sheet)?;
+        let (shape, results) = recognise(shapes, &sheet)?;
         let specs = (shape.specs)();
         let keys = specs.iter().filter(|spec| spec.is_key());
         let keys: Vec<_> =
@@ -140,12 +152,14 @@ impl<'a> StatedTable<'a> {
         // How the names of a ruleset file are read depends on the whole list.
         let ends = |n| hints.parser.rulesets().is_empty() && hints.stop.ends_list(n);
         let positions = sheet.rows(key).flatten().filter_map(|row| row.into_iter().nth(key.place));
-        let positions =
-            positions.enumerate().take_while(|&(n, _)| key_spec.name == POSITION.name && !ends(n));
+        let positions = positions
+            .enumerate()
+            .take_while(|&(n, _)| key_spec.name == POSITION.name && !sheet.is_grid() && !ends(n));
         hints.parser =
             hints.parser.by(sheet.author()).for_list(positions.map(|(_, field)| field.text));
         let (term, offset) = (hints.column.unwrap_or(spec_of(Column::Grundy)), offset.transpose()?);
-        let table = Self { sheet, shape, specs, hints, term, key, keys, layout, offset };
+        let table =
+            Self { sheet, shape, specs, hints, term, key, keys, results, offset, needs_plane };
         if !table.places().contains(&0) {
             table.sheet.refuse_rows_in_comments(key)?;
         }
@@ -178,12 +192,12 @@ impl<'a> StatedTable<'a> {
 
     /// Whether it has a column of this name. One with a single result a row has none.
     pub(crate) fn has(&self, name: &str) -> bool {
-        match &self.layout {
-            Layout::Wide(_) => {
+        match &self.results {
+            Results::Wide(_) => {
                 named(&self.specs, name).is_some_and(|spec| spec.place(&self.sheet.names).is_some())
             }
-            Layout::Long(..) => false,
-            Layout::Sequence(_) => self.term.name == name,
+            Results::Long(..) => false,
+            Results::Sequence(_) => self.term.name == name,
         }
     }
 
@@ -194,7 +208,7 @@ impl<'a> StatedTable<'a> {
 
     /// Whether it does not say what its values are, either.
     pub(crate) fn is_sequence(&self) -> bool {
-        matches!(self.layout, Layout::Sequence(_))
+        matches!(self.results, Results::Sequence(_))
     }
 
     /// Whether a(k) is the n of a row, and not a value.
@@ -208,10 +222,10 @@ impl<'a> StatedTable<'a> {
 
     /// The places of the columns that are checked, and then of the keys.
     fn places(&self) -> Vec<usize> {
-        let results = match &self.layout {
-            Layout::Wide(results) => results.iter().map(|&(_, place)| place).collect(),
-            Layout::Long(column, value) => vec![*column, *value],
-            Layout::Sequence(value) => vec![*value],
+        let results = match &self.results {
+            Results::Wide(results) => results.iter().map(|&(_, place)| place).collect(),
+            Results::Long(column, value) => vec![*column, *value],
+            Results::Sequence(value) => vec![*value],
         };
         results.into_iter().chain(self.keys.iter().map(|&(_, place)| place)).collect()
     }
@@ -284,15 +298,15 @@ impl<'a> StatedTable<'a> {
         let claim = |&(spec, place): &(Spec, usize)| {
             Ok(Claim { spec, place, stated: spec.read(self.sheet.cell(fields, place)?)? })
         };
-        let mut claims = match self.layout {
-            Layout::Wide(ref results) => results.iter().map(claim).collect::<Result<_, _>>()?,
-            Layout::Long(column, value) => {
+        let mut claims = match self.results {
+            Results::Wide(ref results) => results.iter().map(claim).collect::<Result<_, _>>()?,
+            Results::Long(column, value) => {
                 let name = self.sheet.key(fields, column)?;
                 let spec = named(&self.specs, &name.name()).filter(|spec| spec.is_result());
                 let unknown = || name.fault("this is no column of such a table");
                 vec![claim(&(spec.ok_or_else(unknown)?, value))?]
             }
-            Layout::Sequence(place) => {
+            Results::Sequence(place) => {
                 let missing = || {
                     fields[fields.len() - 1].fault(format!("this row has no {}", self.term.name))
                 };

@@ -1,4 +1,4 @@
-//! `bench`. Its times are not tested.
+//! `bench` and `--progress`. Their times are not tested.
 
 use crate::program::Desk;
 
@@ -25,4 +25,42 @@ fn the_checksum_is_that_of_the_results_at_any_number_of_threads() {
     }
     desk.write("table", table.replacen(&checksum, "x0", 1));
     desk.expect("nimtab verify table", 1, "1 of 2 rows differ");
+}
+
+#[test]
+fn positions_from_a_file_are_timed_and_verified() {
+    let desk = Desk::new();
+    desk.write("list", "cram:3x4\nS5 # a start\n21!\n");
+    let table =
+        desk.output("nimtab bench --file list --columns genus,outcome --threads 1,2 | tee table");
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split(',').collect()).collect();
+    assert_eq!(
+        rows.iter().map(|row| row[0]).collect::<Vec<_>>(),
+        ["cram:3x4", "cram:3x4", "S5", "S5", "21!", "21!"]
+    );
+    assert!(rows[0][6] == rows[1][6] && rows[0][6] != rows[2][6]);
+    desk.expect("nimtab verify table", 0, "6 of 6 rows agree");
+    desk.expect("sed s/^S5/S4/ table | nimtab verify -", 1, "2 of 6 rows differ");
+    for line in ["bench --columns grundy", "bench --file /dev/null"] {
+        desk.expect(&format!("nimtab {line}"), 2, "no position to time");
+    }
+}
+
+#[test]
+fn progress_is_written_where_there_is_no_terminal() {
+    let desk = Desk::new();
+    for (job, row) in [
+        ("solve T5 S80", "S80"),
+        ("period 0.7 0.04 --limit 9999999", "0.04"),
+        ("heaps 0.106 --max 99999999999 --where grundy=99", "0.106"),
+    ] {
+        let line = format!("nimtab {job} --progress 20ms --time-limit $LIMIT");
+        let run = desk.run_until(&line, |run| run.err.contains(&format!("MB; at work on {row}\n")));
+        assert!(
+            run.err.starts_with("progress: ")
+                && run.err.contains("/s; ")
+                && !run.out.contains("progress")
+        );
+    }
+    desk.expect("nimtab solve T1 --progress 0", 2, "an interval such as 60s");
 }

@@ -103,7 +103,7 @@ fn no_run_writes_over_a_store() {
 fn a_name_that_promises_another_kind_of_file_gets_no_csv() {
     let desk = Desk::new();
     for (name, message) in
-        [("t.png", "plot"), ("t.SVG", "plot"), ("t.xlsx", ".csv"), ("t.csv.gz", ".csv")]
+        [("t.pdf", "plot"), ("t.JPG", "plot"), ("t.xlsx", ".csv"), ("t.csv.gz", ".csv")]
     {
         desk.expect(&format!("nimtab heaps kayles --max 3 --out {name}"), 2, message);
         assert!(!desk.path(name).exists());

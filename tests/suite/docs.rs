@@ -66,6 +66,11 @@ fn the_examples_of_the_manual() {
 }
 
 #[test]
+fn the_examples_of_layouts() {
+    assert!(run_examples("docs/layouts.md", Needs::Nothing) > 5);
+}
+
+#[test]
 fn the_examples_of_rulesets_and_certificates() {
     for page in ["docs/rulesets.md", "docs/certificates.md"] {
         assert!(run_examples(page, Needs::Nothing) > 1, "{page}");
@@ -97,7 +102,7 @@ fn the_examples_of_benchmarks() {
 #[test]
 #[ignore = "needs pandas, R, LaTeX and GNU parallel"]
 fn the_examples_that_use_other_programs() {
-    assert!(run_examples("docs/manual.md", Needs::OtherPrograms) > 3);
+    assert!(run_examples("docs/layouts.md", Needs::OtherPrograms) > 3);
     assert!(run_examples("docs/clusters.md", Needs::OtherPrograms) > 1);
 }
 

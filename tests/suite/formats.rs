@@ -13,7 +13,7 @@ fn each_format_escapes_a_position() {
     );
     assert!(
         output(&format!("{SUM} markdown"))
-            .contains("|---|--:|---|\n| \\*2+0.AB\\|AB | 0 | 0^02 |\n")
+            .contains("|---|--:|---|\n| \\*2+0.AB\\|AB | 0 | 0<sup>02</sup> |\n")
     );
     assert!(
         output(&format!("{SUM} latex"))

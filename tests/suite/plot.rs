@@ -16,7 +16,7 @@ fn each_kind_of_table_has_its_title_axes_and_legend(size: Size) {
         ("census 3 --summary", &["Spots at the start", "wild"]),
         ("strips --max 30 --format bfile", &["Grundy value of kayles"]),
         ("strips --max 30 --columns misere_grundy --format bfile", &["The terms of a sequence"]),
-        ("boards cram --max 3x4 --misere", &["rectangles of Cram, by class", "Rows", "1^0"]),
+        ("boards cram --max 3x4 --misere", &["rectangles of Cram, by class", "Rows", "1⁰"]),
         ("boards cram --cells 4", &["of each position"]),
         ("census 3", &["Lives", "Lands"]),
         ("strips --min 18446744073709551610 --max 18446744073709551615", &["Grundy value"]),
@@ -32,6 +32,98 @@ fn each_kind_of_table_has_its_title_axes_and_legend(size: Size) {
     }
 }
 in_both_sizes!(each_kind_of_table_has_its_title_axes_and_legend);
+
+/// The box of each text of an SVG, by the widths of the font's digits and a little less for letters.
+fn boxes(svg: &str) -> Vec<(String, [f64; 4])> {
+    let text = |element: &str| {
+        let (tag, rest) = element.split_once('>').unwrap();
+        let number = |name: &str| {
+            tag.split_once(&format!(" {name}=\""))
+                .unwrap()
+                .1
+                .split('"')
+                .next()
+                .unwrap()
+                .parse::<f64>()
+                .unwrap()
+        };
+        let (words, size) =
+            (rest.split('<').next().unwrap().trim().to_owned(), number("font-size"));
+        let width =
+            words.chars().map(|c| if c.is_ascii_digit() { 0.63 } else { 0.42 } * size).sum::<f64>();
+        let before = if tag.contains("\"middle\"") {
+            width / 2.0
+        } else if tag.contains("\"end\"") {
+            width
+        } else {
+            0.0
+        };
+        let (x, y, half) = (number("x"), number("y"), size * 0.4);
+        if tag.contains("rotate(270") {
+            (words, [x - half, x + half, y + before - width, y + before])
+        } else {
+            (words, [x - before, x - before + width, y - half, y + half])
+        }
+    };
+    svg.split("<text").skip(1).map(text).filter(|text| !text.0.is_empty()).collect()
+}
+
+#[test]
+fn two_coordinates_are_drawn_at_any_size_and_no_labels_overprint() {
+    let desk = Desk::new();
+    for (line, words, is_heat_map) in [
+        (
+            "boards wythoff --max 20x20 --mark outcome=P",
+            &["Wythoff", "outcome=P", "First heap"][..],
+            false,
+        ),
+        ("boards wythoff --max 150x150 --mark outcome=P", &["Grundy value", "outcome=P"], true),
+        ("boards wythoff --max 150x150 --where outcome=P", &["grundy = 0", "Second heap"], true),
+        ("boards wythoff --max 3x2000 --columns outcome", &["outcome = P", "outcome = N"], true),
+        (
+            "solve wythoff:0x0 wythoff:1000000000000x1618033988750 --columns outcome",
+            &["Wythoff"],
+            true,
+        ),
+        ("sprouts --max 6 --family L", &["xLy"], false),
+        ("heaps 0.77 0.07 --max 50", &["each game", "0.77", "0.07"], false),
+        ("heaps 0.77 0.07 --max 20 --grid --columns genus", &["Genus", "4¹⁴⁶"], false),
+        ("heaps '0.???' --max 200", &["Game", "Heap size n"], true),
+        ("strips --wrap period", &["kayles", "exception"], false),
+        ("strips --max 40 --mark grundy=8", &["proved period 12", "grundy=8"], false),
+        ("period '0.??' --limit 999", &["0.77"], false),
+        ("period subtract-within-8", &["subtract-1"], false),
+        ("heaps nim --min 1000000000000000000 --max 1000000000000000100", &["nim"], false),
+    ] {
+        desk.output(&format!("nimtab {line} --out a.svg"));
+        let (svg, boxes) = (desk.read("a.svg"), boxes(&desk.read("a.svg")));
+        assert!(
+            words.iter().all(|words| svg.contains(words)) && svg.contains("<image") == is_heat_map,
+            "{line}"
+        );
+        for (at, (text, [left, right, top, bottom])) in boxes.iter().enumerate() {
+            let meets = |[l, r, t, b]: [f64; 4]| l < *right && *left < r && t < *bottom && *top < b;
+            assert_eq!(boxes[..at].iter().find(|other| meets(other.1)), None, "{line}: {text}");
+            assert!(*left >= 0.0 && *top >= 0.0, "{line}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_file_is_drawn_as_its_command_would_draw_it() {
+    let desk = Desk::new();
+    for line in
+        ["boards wythoff --max 99x99", "heaps '0.7?' --max 30", "heaps 0.7 0.77 --max 9 --grid"]
+    {
+        desk.output(&format!("nimtab {line} --mark outcome=P --out a.svg"));
+        desk.output(&format!(
+            "nimtab {line} --columns grundy | nimtab plot - --mark outcome=P --out b.svg"
+        ));
+        assert!(desk.read("a.svg") == desk.read("b.svg"), "{line}");
+    }
+    desk.output("nimtab boards wythoff --max 99x99 --grid | nimtab plot - --out a.png");
+    assert!(std::fs::read(desk.path("a.png")).unwrap().starts_with(b"\x89PNG"));
+}
 
 #[test]
 fn the_column_can_be_chosen() {

@@ -222,7 +222,7 @@ fn where_chooses_rows_by_any_column() {
     for (line, message) in [
         ("sprouts --max 99 --where clas=wild", "did you mean `class`?"),
         ("period 0.6 --limit 999999999 --where class=wild", "no column `class`"),
-        ("strips --max 3 --where class=tame", "expected firm or fickle or wild"),
+        ("strips --max 3 --where class=tamed", "expected firm or fickle or wild"),
         ("strips --max 3 --where wild", "COLUMN=VALUE"),
         ("sprouts --max 3 --where outcome=P --shard 1/2", "--shard"),
         ("solve T3 --explain --where outcome=P", "--format"),

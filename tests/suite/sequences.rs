@@ -135,7 +135,7 @@ fn a_long_sequence_keeps_all_its_values() {
     let alone = column(&format!("solve 0.104:{max}"), 2);
     assert_eq!(solver.sequence(&game, max).unwrap().grundy(max), alone.parse().ok());
     assert_eq!(column(&format!("heaps 0.104 --min {max} --max {max}"), 2), alone);
-    assert_eq!(run(&["heaps", "0.104", "--max", "1000000000000000"]).status, 2);
+    assert_eq!(run(&["solve", "0.104:1000000000000000"]).status, 2);
 }
 
 #[test]

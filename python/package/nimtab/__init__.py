@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ._native import Position, Ruleset, Sum, __version__
+from .arguments import Columns
 from .errors import (
     CycleError,
     Error,
@@ -25,6 +26,7 @@ from .errors import (
     Stopped,
     StoreError,
 )
+from .pictures import Picture
 from .results import (
     CensusSummary,
     CertificateCheck,
@@ -36,8 +38,8 @@ from .results import (
     Proof,
     Quotient,
 )
-from .solver import Columns, Solver, Where
-from .tables import Row, Table
+from .solver import Solver
+from .tables import Grid, Row, Table, Where
 from .values import Genus, NimValues, Values
 
 if TYPE_CHECKING:
@@ -53,12 +55,14 @@ __all__ = [
     "Explanation",
     "Fault",
     "Genus",
+    "Grid",
     "IncompleteWarning",
     "LimitError",
     "MemoryLimitError",
     "NimValues",
     "ParseError",
     "Period",
+    "Picture",
     "Position",
     "Proof",
     "Quotient",

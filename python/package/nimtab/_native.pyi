@@ -15,9 +15,13 @@ __all__ = [
     "Solver",
     "Sum",
     "__version__",
+    "draw_table",
     "kinds",
+    "lay_out",
+    "mark_table",
     "render_table",
     "save_certificate",
+    "save_picture",
     "save_table",
 ]
 __version__: str
@@ -26,6 +30,8 @@ _T = TypeVar("_T", bound=Hashable)
 _Given: TypeAlias = str | Position | Sum
 _Path: TypeAlias = str | PathLike[str]
 _Lists: TypeAlias = list[tuple[str, list[Any]]]
+_Styling: TypeAlias = tuple[str | None, str | None, str, list[bool]]
+_Options: TypeAlias = tuple[str | None, str | None, str | None]
 
 @final
 class Game:
@@ -116,9 +122,9 @@ class Solver:
         arguments: tuple[object, ...],
         given: list[_Given],
         columns: Sequence[str],
-        conditions: list[str],
+        request: tuple[list[str], bool, list[str], str | None],
         time_limit: float | None,
-    ) -> tuple[_Lists, list[str], str | None, int | None]: ...
+    ) -> tuple[_Lists, list[str], str | None, int | None, _Styling]: ...
     def verify(
         self, text: str, game_name: str | None, time_limit: float | None
     ) -> tuple[_Lists, bool, list[str]]: ...
@@ -137,12 +143,16 @@ class Solver:
     def sequence(
         self, game_name: str, max: int, time_limit: float | None
     ) -> tuple[NDArray[numpy.int64], int]: ...
-    def quotients(
-        self, patterns: list[str], limit: int | None, time_limit: float | None
+    def quotient(
+        self, game_name: str, limit: int | None, time_limit: float | None
     ) -> Quotients: ...
     def census_summary(self, spots: int, time_limit: float | None) -> list[int]: ...
 
 def kinds() -> list[str]: ...
-def render_table(lists: _Lists, format_name: str) -> str: ...
+def render_table(lists: _Lists, styling: _Styling, format_name: str) -> str: ...
+def save_table(lists: _Lists, styling: _Styling, path: _Path, format_name: str | None) -> None: ...
+def mark_table(lists: _Lists, conditions: list[str]) -> tuple[str, list[bool]]: ...
+def lay_out(lists: _Lists, styling: _Styling) -> tuple[_Lists, list[tuple[int, int]]]: ...
+def draw_table(lists: _Lists, styling: _Styling, options: _Options, is_png: bool) -> bytes: ...
+def save_picture(lists: _Lists, styling: _Styling, options: _Options, path: _Path) -> None: ...
 def save_certificate(text: str, path: _Path) -> None: ...
-def save_table(lists: _Lists, path: _Path, format_name: str | None) -> None: ...

@@ -4,17 +4,33 @@ from __future__ import annotations
 
 import functools
 import itertools
-import operator
 import os
-import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._native import Position, Ruleset, Sum
-from .errors import LimitError, Stopped
+from ._native import Ruleset
+from .arguments import (
+    NORMAL,
+    Columns,
+    File,
+    Request,
+    Wrap,
+    bounds,
+    byte_count,
+    column_names,
+    count,
+    game_list,
+    game_text,
+    is_misere,
+    one_game,
+    position_list,
+    read,
+    request,
+)
+from .errors import Stopped
 from .limits import Clock
+from .pictures import Styling
 from .progress import reporter
 from .results import (
     CensusSummary,
@@ -27,7 +43,7 @@ from .results import (
     Proof,
     Quotient,
 )
-from .tables import Table
+from .tables import Grid, Table, Where, texts
 from .values import Values
 
 if TYPE_CHECKING:
@@ -35,10 +51,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Self
 
-Columns = str | Iterable[str]
-Where = str | Iterable[str]
+Game = str | Ruleset[int]
 
-_NORMAL = ("outcome", "grundy")
 _CENSUS = ("grundy", "misere_grundy", "nim_values", "class")
 _CHUNK = 16_384
 _PERIOD_LIMIT = 65_536
@@ -56,12 +70,13 @@ class Solver:
     as a text such as "2G", does not count what the rest of the process holds when a call starts.
 
     A call of over a second shows a line of progress in a terminal or a notebook. `progress` turns
-    that on or off, or is a function that takes each line.
+    that on or off, is a function that takes each line, or is the seconds between lines for a log.
 
     A position is a text such as "*2+S2+T5", or is made by a `Ruleset`. `columns` are among
     outcome, grundy, misere_outcome, misere_grundy, nim_values, class, genus, winning_move and
-    misere_winning_move. Each table takes `where`, one or more conditions such as "outcome=P", and
-    then has only the rows that meet them. Each call takes `time_limit` in seconds, and what is not
+    misere_winning_move. Each table takes `where`, one or more conditions such as "outcome=P" or
+    "period>100", and then has only the rows that meet them. `first`, `mark`, `grid`, `wrap`, `file`
+    and `statistics` are the options of the commands. Each call takes `time_limit` in seconds, and what is not
     known by then is None, with an `IncompleteWarning`. Ctrl-C ends a call on the main thread,
     `cancel` ends those on any thread, and the solver stays usable.
 
@@ -74,10 +89,10 @@ class Solver:
         *,
         store: str | os.PathLike[str] | None = None,
         memory_limit: int | str | None = None,
-        progress: bool | Callable[[str], object] | None = None,
+        progress: bool | float | Callable[[str], object] | None = None,
     ) -> None:
-        threads = None if threads is None else _count("threads", threads)
-        limit = None if memory_limit is None else _bytes(memory_limit)
+        threads = None if threads is None else count("threads", threads)
+        limit = None if memory_limit is None else byte_count(memory_limit)
         if store == "":
             raise ValueError("store is empty: give None for no store, or '.' for this folder")
         self._native = _native.Solver(threads, store, limit, reporter(progress))
@@ -85,14 +100,14 @@ class Solver:
         self._answers: dict[tuple[str, tuple[str, ...]], Values] = {}
 
     def solve(
-        self, position: PositionLike, columns: Columns = _NORMAL, *, time_limit: float | None = None
+        self, position: PositionLike, columns: Columns = NORMAL, *, time_limit: float | None = None
     ) -> Values:
         """The values of one position. Only what `columns` needs is computed.
 
         >>> Solver().solve("*2+S2+T5", ["nim_values", "class"]).nim_values
         '6^7'
         """
-        columns, key = _columns(columns), None
+        columns, key = column_names(columns), None
         if isinstance(position, str) and len(position) <= 100 and time_limit is None:
             key = (position, columns)
             if (values := self._answers.get(key)) is not None:
@@ -110,7 +125,7 @@ class Solver:
     def table(
         self,
         positions: Iterable[PositionLike],
-        columns: Columns = _NORMAL,
+        columns: Columns = NORMAL,
         *,
         where: Where = (),
         time_limit: float | None = None,
@@ -122,8 +137,8 @@ class Solver:
         >>> Solver().table(["T4", "T5"], ["grundy"])["grundy"]
         [1, 4]
         """
-        given, clock = _positions(positions), Clock(time_limit)
-        cells, kept = self._native.table(given, _columns(columns), _texts(where), time_limit)
+        given, clock = position_list(positions), Clock(time_limit)
+        cells, kept = self._native.table(given, column_names(columns), texts(where), time_limit)
         if not kept:
             return _table(cells, clock)
         table = _table([(name, list(itertools.compress(row, kept))) for name, row in cells], clock)
@@ -135,44 +150,77 @@ class Solver:
 
     def heaps(
         self,
-        game: str,
-        max: int,
-        columns: Columns = _NORMAL,
+        game: Game | Iterable[Game] = (),
+        max: int | None = None,
+        columns: Columns = (),
         *,
         min: int = 0,
+        file: File | None = None,
         where: Where = (),
+        first: bool = False,
+        mark: Where = (),
+        grid: bool = False,
+        wrap: Wrap = None,
         time_limit: float | None = None,
     ) -> Table:
-        """A row for each heap `n` from `min` to `max` of a game such as "0.07" or "kayles".
+        """A row for each heap `n` from `min` to `max` of a game such as "0.07", or of a `Ruleset`.
+
+        With a list of games, a pattern or a `file`, the first column is the `game`. The built-in games
+        have the columns `record` and `rare` too. Only `wrap="period"` needs no `max`.
 
         >>> Solver().heaps("kayles", 5, ["genus"], min=4)["genus"]
         ['1^031', '4^146']
+        >>> Solver().heaps(["0.77", "0.07"], 4).grid()
+        grundy  0  1  2  3  4
+        0.77    0  1  2  3  1
+        0.07    0  0  1  1  2
         """
-        arguments = (_game(game), *_bounds(min, max))
-        return self._query("heaps", arguments, where, time_limit, _columns(columns))
+        asked = request(where, first, mark, grid, wrap)
+        if max is None and wrap != "period":
+            raise TypeError("give max: only wrap='period' ends by itself")
+        sizes = (count("min", min), None) if max is None else bounds(min, max)
+        is_list = isinstance(game, Iterable) and not isinstance(game, str)
+        games: list[Any] = [*game] if is_list else [game]  # type: ignore[misc]
+        if not any(isinstance(game, Ruleset) for game in games):
+            arguments = (game_list(games if is_list else games[0], file), *sizes)
+            return self._query("heaps", arguments, asked, time_limit, asked.columns(columns))
+        if max is None or wrap == "period" or file is not None:
+            raise ValueError("a Ruleset has no proved period, and stands beside no file")
+        table = self._heaps_of_rulesets(games, range(min, max + 1), columns, asked, time_limit)
+        if not is_list:
+            del table._cells["game"]
+            table._styling = Styling(game=games[0].name)
+        table = table.mark(mark) if mark else table
+        return table._laid_out(asked.layout, None, ()) if asked.layout else table
 
     def sprouts(
         self,
         max: int,
-        columns: Columns = _NORMAL,
+        columns: Columns = (),
         *,
         family: str = "S",
         min: int = 0,
         where: Where = (),
+        first: bool = False,
+        mark: Where = (),
+        grid: bool = False,
         time_limit: float | None = None,
     ) -> Table:
         """The members of Sprouts families, such as "S" or "S,A,L,P", from `min` to `max` spots."""
-        arguments = (family, *_bounds(min, max))
-        return self._query("sprouts", arguments, where, time_limit, _columns(columns))
+        arguments, asked = (family, *bounds(min, max)), request(where, first, mark, grid)
+        return self._query("sprouts", arguments, asked, time_limit, asked.columns(columns))
 
     def boards(
         self,
         game: str,
         rows: int,
         files: int,
-        columns: Columns = _NORMAL,
+        columns: Columns = (),
         *,
         where: Where = (),
+        first: bool = False,
+        mark: Where = (),
+        grid: bool = False,
         time_limit: float | None = None,
     ) -> Table:
         """The rectangles of "aces" or "cram" up to this size, or the positions of "wythoff".
@@ -180,33 +228,34 @@ class Solver:
         >>> Solver().boards("wythoff", 3, 5, where="outcome=P")["position"]
         ['wythoff:0x0', 'wythoff:1x2', 'wythoff:3x5']
         """
-        arguments = (game, _count("rows", rows), _count("files", files))
-        return self._query("boards", arguments, where, time_limit, _columns(columns))
+        arguments = (game, count("rows", rows), count("files", files))
+        asked = request(where, first, mark, grid)
+        return self._query("boards", arguments, asked, time_limit, asked.columns(columns))
 
     def shapes(
         self,
         game: str,
         cells: int,
-        columns: Columns = _NORMAL,
+        columns: Columns = NORMAL,
         *,
         where: Where = (),
         time_limit: float | None = None,
     ) -> Table:
         """Every shape of "aces" or "cram" with up to this many joined cells."""
-        arguments = (game, _count("cells", cells))
-        return self._query("shapes", arguments, where, time_limit, _columns(columns))
+        arguments = (game, count("cells", cells))
+        return self._query("shapes", arguments, where, time_limit, column_names(columns))
 
     def ruleset(
         self,
         path: str | os.PathLike[str],
-        columns: Columns = _NORMAL,
+        columns: Columns = NORMAL,
         *,
         where: Where = (),
         time_limit: float | None = None,
     ) -> Table:
         """Each position of a ruleset file, in its order."""
-        arguments = (Path(path).read_text(encoding="utf-8-sig"),)
-        return self._query("ruleset", arguments, where, time_limit, _columns(columns))
+        arguments = (read(path),)
+        return self._query("ruleset", arguments, where, time_limit, column_names(columns))
 
     def sequence(
         self, game: str | Ruleset[int], max: int, *, time_limit: float | None = None
@@ -218,12 +267,12 @@ class Solver:
         >>> Solver().sequence("0.77", 5).tolist()
         [0, 1, 2, 3, 1, 4]
         """
-        max, clock = _count("max", max), Clock(time_limit)
+        max, clock = count("max", max), Clock(time_limit)
         if isinstance(game, Ruleset):
             array = self._sequence_of_ruleset(game, max + 1, clock)
             known = len(array)
         else:
-            array, known = self._native.sequence(_game(game), max, time_limit)
+            array, known = self._native.sequence(game_text(game), max, time_limit)
         if known > max:
             return array
         clock.warn(f"the sequence has {known} of {max + 1} values")
@@ -238,19 +287,23 @@ class Solver:
         >>> kayles.status, kayles.period, kayles.preperiod
         ('proved', 12, 71)
         """
-        (row,) = self.periods(_one_game(game, "periods"), limit, time_limit=time_limit)
+        (row,) = self.periods(one_game(game, "periods"), limit, time_limit=time_limit)
         return Period(**row)
 
     def periods(
         self,
-        games: str | Iterable[str],
+        games: str | Iterable[str] = (),
         limit: int = _PERIOD_LIMIT,
         *,
+        file: File | None = None,
+        statistics: bool = False,
         where: Where = (),
+        mark: Where = (),
         time_limit: float | None = None,
     ) -> Table:
-        """The table of `nimtab period`. A `?` in a code stands for the digits 0 to 7."""
-        return self._query("periods", (_games(games), _count("limit", limit)), where, time_limit)
+        """The table of `nimtab period`, for games and patterns such as "0.??" or "subtract-within-9"."""
+        arguments = (game_list(games, file), count("limit", limit), statistics)
+        return self._query("periods", arguments, request(where, mark=mark), time_limit)
 
     def quotient(
         self, game: str, limit: int | None = None, *, time_limit: float | None = None
@@ -260,23 +313,24 @@ class Solver:
         >>> Solver().quotient("kayles").order
         40
         """
-        limit, clock = None if limit is None else _count("limit", limit), Clock(time_limit)
-        found = self._native.quotients([_one_game(game, "quotients")], limit, time_limit)
+        limit, clock = None if limit is None else count("limit", limit), Clock(time_limit)
+        found = self._native.quotient(one_game(game, "quotients"), limit, time_limit)
         return Quotient(**_table(found.table(), clock)[0], monoid=found)
 
     def quotients(
         self,
-        games: str | Iterable[str],
+        games: str | Iterable[str] = (),
         limit: int | None = None,
         *,
+        file: File | None = None,
         effort: int = 1,
         explain: bool = False,
         where: Where = (),
         time_limit: float | None = None,
     ) -> Table:
-        """The table of `nimtab quotient`. A `?` in a code stands for the digits 0 to 7."""
-        limit = None if limit is None else _count("limit", limit)
-        arguments = (_games(games), limit, _count("effort", effort), explain)
+        """The table of `nimtab quotient`, for games and patterns as in `periods`."""
+        limit = None if limit is None else count("limit", limit)
+        arguments = (game_list(games, file), limit, count("effort", effort), explain)
         return self._query("quotients", arguments, where, time_limit)
 
     def census(
@@ -288,14 +342,16 @@ class Solver:
         time_limit: float | None = None,
     ) -> Table:
         """Every Sprouts land that arises from this many spots. At a limit it raises `Stopped`."""
-        arguments = (_count("spots", spots),)
-        return self._query("census", arguments, where, time_limit, _columns(columns), whole=True)
+        arguments = (count("spots", spots),)
+        return self._query(
+            "census", arguments, where, time_limit, column_names(columns), whole=True
+        )
 
     def census_summaries(
         self, spots: int, *, where: Where = (), time_limit: float | None = None
     ) -> Table:
         """The table of `nimtab census --summary`, for 1 to this many spots."""
-        return self._query("census_summaries", (_count("spots", spots),), where, time_limit)
+        return self._query("census_summaries", (count("spots", spots),), where, time_limit)
 
     def census_summary(self, spots: int, *, time_limit: float | None = None) -> CensusSummary:
         """The counts of all that arises from so many spots. At a limit it raises `Stopped`.
@@ -303,7 +359,7 @@ class Solver:
         >>> Solver().census_summary(3).game_trees
         55
         """
-        spots, clock = _count("spots", spots), Clock(time_limit)
+        spots, clock = count("spots", spots), Clock(time_limit)
         return CensusSummary(*self._native.census_summary(spots, clock.limit))
 
     def compare(
@@ -320,7 +376,7 @@ class Solver:
         Comparison(equal=False, x=Position('*0'))
         """
         clock = Clock(time_limit)
-        equal, x = self._native.compare(a, b, _is_misere(play), time_limit)
+        equal, x = self._native.compare(a, b, is_misere(play), time_limit)
         if equal is None:
             clock.warn("the comparison has no verdict")
         elif not equal and x is None:
@@ -337,26 +393,26 @@ class Solver:
         time_limit: float | None = None,
     ) -> Table:
         """The table of `nimtab compare`."""
-        arguments = tuple(map(_is_misere, _texts(plays)))
+        arguments = tuple(map(is_misere, texts(plays)))
         return self._query("compare", arguments, where, time_limit, given=[a, b])
 
     def explanations(
         self,
         positions: Iterable[PositionLike],
-        columns: Columns = _NORMAL,
+        columns: Columns = NORMAL,
         *,
         where: Where = (),
         time_limit: float | None = None,
     ) -> Table:
         """The table of `nimtab solve --explain`: each position, and each of its options."""
-        given = _positions(positions)
-        return self._query("explain", (), where, time_limit, _columns(columns), given)
+        given = position_list(positions)
+        return self._query("explain", (), where, time_limit, column_names(columns), given)
 
     def explain(
-        self, position: PositionLike, columns: Columns = _NORMAL, *, time_limit: float | None = None
+        self, position: PositionLike, columns: Columns = NORMAL, *, time_limit: float | None = None
     ) -> Explanation:
         """Why a position has its values: its options, the mex, and what makes it wild."""
-        columns, clock = _columns(columns), Clock(time_limit)
+        columns, clock = column_names(columns), Clock(time_limit)
         values, options, text = self._native.explain(position, columns, time_limit)
         why = Explanation(Values._make(values), Table(options), text)
         if _unknown(why.values, columns) or not why.options.is_complete:
@@ -378,7 +434,7 @@ class Solver:
         >>> Solver().review("4+ 1(5)2 1(6)1[3]")["better_move"]
         ['1(5)1', '3(6)5']
         """
-        return self._query("review", (record,), where, time_limit, _columns(columns, ()))
+        return self._query("review", (record,), where, time_limit, column_names(columns, ()))
 
     def reproduce(
         self,
@@ -389,7 +445,7 @@ class Solver:
         time_limit: float | None = None,
     ) -> Table:
         """Published figures beside the computed ones, with their citations in `notes`."""
-        return self._query("reproduce", (_texts(names), further), where, time_limit)
+        return self._query("reproduce", (texts(names), further), where, time_limit)
 
     def published_tables(self) -> Table:
         """The name and the title of each table that `reproduce` has."""
@@ -400,11 +456,16 @@ class Solver:
         names: str | Iterable[str] = (),
         threads: Iterable[int] = (),
         *,
+        positions: Iterable[PositionLike] = (),
+        file: File | None = None,
+        columns: Columns = NORMAL,
         where: Where = (),
         time_limit: float | None = None,
     ) -> Table:
-        """The speed of these workloads, by default all, on each of these numbers of threads."""
-        return self._query("bench", (_texts(names), list(threads)), where, time_limit)
+        """The speed of workloads and of positions, by default of all workloads, by the threads."""
+        arguments = (texts(names), list(threads), None if file is None else read(file))
+        given = position_list(positions)
+        return self._query("bench", arguments, where, time_limit, column_names(columns), given)
 
     def verify(
         self,
@@ -413,13 +474,18 @@ class Solver:
         *,
         time_limit: float | None = None,
     ) -> Table:
-        """Recomputes a table, or one in a file. Heaps need their `game`, unless they are strips.
+        """Recomputes a table, or one in a file. Heaps there need their `game`, unless they are strips.
+
+        A grid of boards may be given "cram", "aces" or "wythoff".
 
         It has a row for each cell that differs or was not reached. Its `notes` say what was not
         checked, and it warns if it finds no such cell and still cannot confirm the table.
         """
         clock = Clock(time_limit)
-        text = table.to_text() if isinstance(table, Table) else Path(table).read_text("utf-8-sig")
+        if isinstance(table, Table):
+            source = table._source if isinstance(table, Grid) else table
+            game = game or (source._styling.game if source._is_built_in else None)
+        text = table.to_text() if isinstance(table, Table) else read(table)
         cells, is_confirmed, notes = self._native.verify(text, game, time_limit)
         faults = _table(cells, clock)
         faults.notes, faults._lacks_rows = notes, not is_confirmed and not faults
@@ -430,13 +496,13 @@ class Solver:
     def prove(
         self,
         positions: Iterable[PositionLike],
-        columns: Columns = _NORMAL,
+        columns: Columns = NORMAL,
         *,
         time_limit: float | None = None,
     ) -> Proof:
         """As `table`, with a certificate of the outcomes and Grundy values in either kind of play."""
-        given, clock = _positions(positions), Clock(time_limit)
-        cells, proof = self._native.prove(given, _columns(columns), time_limit)
+        given, clock = position_list(positions), Clock(time_limit)
+        cells, proof = self._native.prove(given, column_names(columns), time_limit)
         left_out, misere_left_out = proof.left_out()
         if left_out or misere_left_out:
             lack = f"{left_out} known rows in normal play, and {misere_left_out} in misère play"
@@ -458,11 +524,11 @@ class Solver:
         >>> solver.check(solver.prove(["S5+T3"])).faults
         []
         """
-        given, clock = _positions(positions), Clock(time_limit)
+        given, clock = position_list(positions), Clock(time_limit)
         if isinstance(certificate, Proof):
             text, given = str(certificate), given or certificate._positions
         else:
-            text = Path(certificate).read_text(encoding="utf-8-sig")
+            text = read(certificate)
         checked = self._native.check(text, given, clock.limit)
         rows, misere_rows, components, faults, recomputed_rows = checked
         found = [Fault(*fault) for fault in faults]
@@ -498,14 +564,14 @@ class Solver:
         return functools.partial(type(self), threads, memory_limit=limit, progress=progress), ()
 
     def _sequence_of_ruleset(
-        self, game: Ruleset[int], count: int, clock: Clock
+        self, game: Ruleset[int], length: int, clock: Clock
     ) -> NDArray[numpy.int64]:
         """The rows are made a few at a time, since a limit may come long before the last."""
         import numpy
 
         values, cancels = list[int](), self._native.cancels()
-        while len(values) < count:
-            rows = range(len(values), min(len(values) + _CHUNK, count))
+        while len(values) < length:
+            rows = range(len(values), min(len(values) + _CHUNK, length))
             given: list[PositionLike] = list(map(game, rows))
             if self._native.cancels() != cancels:
                 raise Stopped("the call was cancelled")
@@ -516,44 +582,67 @@ class Solver:
                 break
         return numpy.array(values, dtype=numpy.int64)
 
+    def _heaps_of_rulesets(
+        self,
+        games: list[Game],
+        sizes: range,
+        columns: Columns,
+        asked: Request,
+        time_limit: float | None,
+    ) -> Table:
+        """One game after the other. For a first row, the heaps are taken a few at a time."""
+        columns, clock = asked.columns(columns), Clock(time_limit)
+        whole = Table((name, []) for name in ("game", "n", *columns))
+        for game in games:
+            rest = sizes
+            while rest:
+                step = 1 + rest[0] // 64 if asked.first and not isinstance(game, str) else len(rest)
+                heaps, rest, left = rest[:step], rest[step:], clock.left()
+                if isinstance(game, str):
+                    arguments = (game_list([game]), heaps[0], heaps[-1])
+                    chosen = request(asked.where, asked.first)
+                    part = self._query("heaps", arguments, chosen, left, columns)
+                else:
+                    part = self.table(map(game, heaps), columns, where=asked.where, time_limit=left)
+                    if asked.first and (part or not part.is_complete):
+                        part, rest = _first_row(part), rest[:0]
+                    part._cells.update(game=[game.name] * len(part), n=part._cells["position"])
+                for name, cells in whole._cells.items():
+                    cells += part._cells[name]
+                if asked.where and not whole._lacks_rows:
+                    whole._sure_rows = (whole._sure_rows or 0) + (part._sure_rows or 0)
+                whole._lacks_rows |= part._lacks_rows
+        return whole
+
     def _query(
         self,
         name: str,
         arguments: tuple[object, ...],
-        where: Where,
+        asked: Request | Where,
         time_limit: float | None,
         columns: tuple[str, ...] = (),
         given: Iterable[PositionLike] = (),
         whole: bool = False,
     ) -> Table:
         """The table of the library's query with this name. One that must be `whole` lacks no row."""
-        clock = Clock(time_limit)
-        found = self._native.query(name, arguments, [*given], columns, _texts(where), time_limit)
-        cells, notes, shortfall, sure_rows = found
+        clock, asked = Clock(time_limit), asked if isinstance(asked, Request) else request(asked)
+        found = self._native.query(name, arguments, [*given], columns, asked, time_limit)
+        cells, notes, shortfall, sure_rows, styling = found
         if shortfall and whole:
             raise Stopped(f"the time or the memory ran out: {shortfall}")
         table = _table(cells, clock)
         table.notes, table._sure_rows, table._lacks_rows = notes, sure_rows, bool(shortfall)
+        table._styling, table._is_built_in = Styling(*styling), True
         if shortfall:
             clock.warn(shortfall)
-        return table
+        return Grid(table) if asked.layout else table
 
 
-def _texts(texts: str | Iterable[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
-
-
-def _bounds(min: int, max: int) -> tuple[int, int]:
-    min, max = _count("min", min), _count("max", max)
-    if min > max:
-        raise ValueError(f"min {min} is above max {max}")
-    return min, max
-
-
-def _is_misere(play: str) -> bool:
-    if play not in ("normal", "misere", "misère"):
-        raise ValueError(f"play is 'normal' or 'misere', not {play!r}")
-    return play != "normal"
+def _first_row(table: Table) -> Table:
+    """The first of the chosen rows, unless one before it may be missing."""
+    first = table[: 0 if table._sure_rows == 0 else 1]
+    first._sure_rows, first._lacks_rows = len(first), not first and table._lacks_rows
+    return first
 
 
 def _table(cells: list[tuple[str, list[Any]]], clock: Clock, share: float = 1) -> Table:
@@ -565,14 +654,6 @@ def _table(cells: list[tuple[str, list[Any]]], clock: Clock, share: float = 1) -
     return table
 
 
-def _columns(columns: Columns, default: tuple[str, ...] = _NORMAL) -> tuple[str, ...]:
-    try:
-        names = iter(columns.split(",") if isinstance(columns, str) else columns)
-    except TypeError:
-        raise TypeError(f"columns are names such as ['grundy'], not {columns!r}") from None
-    return tuple(names) or default
-
-
 def _unknown(values: Values, columns: tuple[str, ...]) -> list[str]:
     return [column for column in columns if values[_place(column)] is None]
 
@@ -582,52 +663,3 @@ def _place(column: str) -> int:
     """That of a column among the fields of `Values`."""
     name = column.strip().rstrip("_")
     return Values._fields.index("class_" if name == "class" else name)
-
-
-def _positions(positions: Iterable[PositionLike]) -> list[PositionLike]:
-    """A text is one position, and not a list of its characters."""
-    return [positions] if isinstance(positions, (str, Position, Sum)) else list(positions)
-
-
-def _game(game: str) -> str:
-    """A float would lose the zeros at the end of a code, and might gain digits."""
-    if not isinstance(game, str):
-        raise TypeError(f"a game is a text such as '0.77' or 'kayles', not {game!r}")
-    return game
-
-
-def _games(games: str | Iterable[str]) -> list[str]:
-    if isinstance(games, str) or not isinstance(games, Iterable):
-        return [_game(games)]
-    return [_game(game) for game in games]
-
-
-def _one_game(game: str, plural: str) -> str:
-    if "?" in _game(game):
-        raise ValueError(f"{game!r} stands for several games: call {plural}")
-    return game
-
-
-def _count(name: str, number: int) -> int:
-    if isinstance(number, bool) or not hasattr(number, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {number!r}")
-    number = operator.index(number)
-    if not 0 <= number < 2**64:
-        raise LimitError(f"{name} must be from 0 to {2**64 - 1}, not {number}")
-    return number
-
-
-def _bytes(size: int | str) -> int:
-    """G is 2^30, as it is to `--memory-limit`."""
-    if not isinstance(size, str):
-        count = _count("memory_limit", size)
-    elif found := re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([KMGT]?)(?:I?B)?\s*", size.upper()):
-        count = _count(
-            "memory_limit", int(float(found[1]) * 1024 ** "_KMGT".index(found[2] or "_"))
-        )
-    else:
-        raise ValueError(f"memory_limit is a size such as '500M' or '4G', not {size!r}")
-    # No solver works in so few bytes, so such a number is meant in some other unit.
-    if count < 2**20 and not str(size).strip()[-1].isalpha():
-        raise ValueError(f"memory_limit {size!r} would be bytes: write '{size}M' or '{size}G'")
-    return count

@@ -78,6 +78,17 @@ impl Field {
         if may_be_guarded { escape::from_spreadsheet(&self.text) } else { &self.text }
     }
 
+    /// Its text as a game. A spreadsheet takes a code for a number: it may drop the point of 0.0, or
+    /// make it a comma.
+    pub(crate) fn code(&self) -> String {
+        let is_numeral = self.text.chars().all(|c| c.is_ascii_digit() || c == ',');
+        if self.text == "0" {
+            "0.0".into()
+        } else {
+            self.text.replacen(',', ".", is_numeral.into())
+        }
+    }
+
     pub(crate) fn position(&self, parser: &Parser) -> Result<Position, Fault> {
         parser.parse(self.unguarded()).map_err(|error| self.within(&error))
     }

@@ -9,6 +9,7 @@ mod delimited;
 mod dialect;
 mod field;
 mod genus;
+mod grid;
 mod json;
 mod latex;
 mod markdown;
@@ -22,9 +23,10 @@ mod title;
 
 pub(crate) use field::{Fault, Field};
 pub(crate) use genus::{genus, nim_values};
+pub(crate) use grid::Keys;
 #[cfg(any(feature = "cli", feature = "internals"))]
 pub(crate) use numbers::Numbers;
-pub(crate) use positions::positions;
+pub(crate) use positions::{games, positions};
 pub(crate) use sheet::{Sheet, lines_in_words};
 pub(crate) use text::{cleaned, read};
 pub(crate) use title::Key;

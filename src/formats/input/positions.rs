@@ -1,10 +1,10 @@
-//! Lists of positions: one a line, a table with a `position` column, or a database.
+//! Lists of positions or of games: one a line, a table with their column, or a database.
 
 use super::delimited;
 use super::field::{Fault, Field};
 use super::sheet::Sheet;
 use super::title::Key;
-use crate::rules::notation::Author;
+use crate::rules::notation::{Author, Games};
 
 /// The positions of a file, unparsed, and who wrote it as far as its header shows. A database
 /// without a heading is known only by the name of its file, which the caller reports in `is_spr`.
@@ -40,4 +40,21 @@ pub(crate) fn positions(
         .map(|row| sheet.key(&row?, place).cloned())
         .filter(|field| !field.as_ref().is_ok_and(is_header));
     Ok((list(&mut fields)?, author.max(sheet.author())))
+}
+
+/// The games of a file, unparsed.
+pub(crate) fn games(text: &str) -> Result<Vec<Field>, Fault> {
+    let is_name = |name: &String| name == "game" || name == "code";
+    let Some(sheet) = Sheet::headed(text, |names| names.iter().any(is_name))? else {
+        return delimited::rows(text, '\n', 1, &[]).map(|row| Ok(row?.swap_remove(0))).collect();
+    };
+    let mut places = (0..sheet.names.len()).filter(|&place| is_name(&sheet.names[place]));
+    let place = match (places.next(), places.next()) {
+        (Some(place), None) => place,
+        (Some(_), Some(_)) => return Err(sheet.fault("two columns may name the games: rename one")),
+        _ if sheet.names.is_empty() => return Ok(Vec::new()),
+        _ => return Err(sheet.fault("these rows have no key `game` or `code`")),
+    };
+    let key = Key { place, reads: |field| field.text.parse::<Games>().is_ok(), suffices: true };
+    sheet.rows(key).map(|row| sheet.key(&row?, place).cloned()).collect()
 }

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use super::delimited::DELIMITERS;
 use super::dialect::Dialect;
 use super::field::{Fault, Field, Line, content, is_blank, offset};
+use super::grid::{Keys, Unrolling};
 use super::json::Objects;
 use super::title::{self, Key};
 use super::{database, terms};
@@ -27,6 +28,7 @@ pub(crate) struct Sheet<'a> {
     above: &'a str,
     text: &'a str,
     dialect: Dialect<'a>,
+    unrolling: Option<Unrolling>,
 }
 
 impl<'a> Sheet<'a> {
@@ -104,7 +106,28 @@ impl<'a> Sheet<'a> {
 
     fn new(whole: &'a str, start: (usize, &str), names: Vec<String>, dialect: Dialect<'a>) -> Self {
         let (above, text) = whole.split_at(offset(start.1, whole));
-        Self { names, line: start.0, has_header: true, above, text, dialect }
+        Self { names, line: start.0, has_header: true, above, text, dialect, unrolling: None }
+    }
+
+    /// Reads it as a grid: each of its cells is a row, whose keys have these names.
+    pub(crate) fn unroll(&mut self, key_names: &[&str], keys: Keys) {
+        let names = key_names.iter().map(ToString::to_string).chain([self.names[0].clone()]);
+        let names = names.collect();
+        self.unrolling =
+            Some(Unrolling { header: std::mem::replace(&mut self.names, names), keys });
+    }
+
+    pub(crate) fn is_grid(&self) -> bool {
+        self.unrolling.is_some()
+    }
+
+    /// The first cell of each row under the header.
+    pub(crate) fn first_cells(&self) -> impl Iterator<Item = Field> {
+        let cells = self.lines().filter_map(|line| match line {
+            Ok(Line::Row(row)) => row.into_iter().next(),
+            _ => None,
+        });
+        cells.filter(|cell| !cell.text.is_empty() && cell.name() != self.names[0])
     }
 
     /// Whether a header that starts with `#` is one and no comment: the line under it is then a
@@ -256,6 +279,9 @@ impl<'a> Sheet<'a> {
             let rest = mark.and_then(|mark| line.trim_start_matches(is_blank).strip_prefix(mark));
             let Some(rest) = rest else { return false };
             let rest = rest.trim_start_matches(['#', '%']);
+            // A row of a grid starts with a number or a code, whatever its keys.
+            let reads = |cell: &Field| cell.text.starts_with(|c: char| c.is_ascii_digit());
+            let key = if self.is_grid() { Key { place: 0, reads, suffices: false } } else { key };
             self.dialect.lines(line, number, &self.names).next().is_none()
                 && cells(&self.dialect, (number, rest)).is_some_and(|cells| key.is_in(&cells))
                 && !in_quotes.contains(&number)
@@ -285,8 +311,12 @@ impl<'a> Sheet<'a> {
         self.lines_above().last().map(|(line, text)| Field::at(line, 1, content(text)))
     }
 
-    fn lines(&self) -> impl Iterator<Item = Result<Line, Fault>> {
-        self.dialect.lines(self.text, self.line, &self.names)
+    fn lines(&self) -> Box<dyn Iterator<Item = Result<Line, Fault>> + '_> {
+        let lines = |names| self.dialect.lines(self.text, self.line, names);
+        match &self.unrolling {
+            Some(grid) => Box::new(grid.lines(lines(&grid.header), self.line)),
+            None => lines(&self.names),
+        }
     }
 
     fn lines_above(&self) -> impl Iterator<Item = (usize, &str)> {

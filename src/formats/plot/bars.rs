@@ -13,7 +13,9 @@ pub(super) fn draw<B: DrawingBackend>(canvas: &Canvas<B>, chart: &Chart) -> Draw
     let xs = || points().map(|point| point.0 as f64);
     let (first, last) = (xs().fold(f64::MAX, f64::min), xs().fold(0.0, f64::max));
     let top = (points().map(|point| point.1).max().unwrap_or(0).max(10) as f64).log10() + 0.2;
-    let mut frame = canvas.frame().build_cartesian_2d(first - 0.6..last + 0.6, FLOOR..top)?;
+    let mut frame = canvas
+        .frame([&grouped(10_u64.saturating_pow(top as u32)), ""], 16)
+        .build_cartesian_2d(first - 0.6..last + 0.6, FLOOR..top)?;
     let whole =
         |at: f64, shown: u64| if at.fract() == 0.0 { grouped(shown) } else { String::new() };
     let count = ((last - first) as usize + 2).min(24);

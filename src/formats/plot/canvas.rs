@@ -18,15 +18,24 @@ impl Ink {
             Self::Orange => RGBColor(0xe6, 0x9f, 0x00),
             Self::Black => BLACK,
             Self::Purple => RGBColor(0xcc, 0x79, 0xa7),
+            Self::Vermilion => RGBColor(0xd5, 0x5e, 0x00),
+            Self::Pale => BAND,
+            Self::Grey => RGBColor(0xbb, 0xbb, 0xbb),
         }
     }
 }
 
 pub(super) const BAND: RGBColor = RGBColor(0xd5, 0xec, 0xf9);
 pub(super) const LINE: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
-pub(super) const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
+const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
 pub(super) const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
-const LEFT: i32 = 96;
+/// Where the title and the legend begin.
+const LEFT: i32 = 24;
+
+/// The width of a text in type of this size.
+pub(super) fn measure(text: &str, size: i32) -> i32 {
+    (FONT, size).into_font().box_size(text).map_or(0, |size| size.0.cast_signed())
+}
 
 pub(super) struct Canvas<B: DrawingBackend> {
     pub(super) area: DrawingArea<B, Shift>,
@@ -38,12 +47,16 @@ impl<B: DrawingBackend> Canvas<B> {
         (FONT, size * self.scale).into_font().into()
     }
 
-    /// The place of the axes, under the heading.
-    pub(super) fn frame<'b>(&self) -> ChartBuilder<'_, 'b, B> {
+    /// The place of the axes, under the heading. It leaves room for the widest label on the left, for
+    /// the last one below, and for labels below of this height.
+    pub(super) fn frame<'b>(&self, [left, last]: [&str; 2], below: i32) -> ChartBuilder<'_, 'b, B> {
         let mut frame = ChartBuilder::on(&self.area);
-        frame.margin_top(80 * self.scale).margin_right(44 * self.scale);
+        frame
+            .margin_top(80 * self.scale)
+            .margin_right((measure(last, 16) / 2).max(24) * self.scale);
         frame.margin_left(8 * self.scale).margin_bottom(8 * self.scale);
-        frame.x_label_area_size(52 * self.scale).y_label_area_size((LEFT - 8) * self.scale);
+        frame.x_label_area_size((below + 36) * self.scale);
+        frame.y_label_area_size((measure(left, 16) + 44) * self.scale);
         frame
     }
 
@@ -55,27 +68,41 @@ impl<B: DrawingBackend> Canvas<B> {
         mesh.label_style(self.font(16)).axis_desc_style(self.font(18)).draw()
     }
 
-    pub(super) fn heading(&self, chart: &Chart) -> Drawn<B> {
+    /// The title and the legend, in type that lets each fit the width. `legend` has its series.
+    pub(super) fn heading(&self, chart: &Chart, legend: &[(&str, Ink)]) -> Drawn<B> {
         let (scale, middle) = (self.scale, Pos::new(HPos::Left, VPos::Center));
+        let room = self.area.dim_in_pixel().0.cast_signed() / scale - 2 * LEFT;
+        let fitting = |largest: i32, width: &dyn Fn(i32) -> i32| {
+            (8..=largest).rfind(|&size| width(size) <= room).unwrap_or(8)
+        };
         self.area.fill(&WHITE)?;
-        let large = self.font(24).pos(middle);
+        let large = self.font(fitting(24, &|size| measure(&chart.title, size))).pos(middle);
         self.area.draw_text(&chart.title, &large, (LEFT * scale, 26 * scale))?;
-        let (mut x, y, font) = (LEFT * scale, 60 * scale, self.font(17).pos(middle));
+        let mut names: Vec<_> = legend.iter().map(|entry| entry.0).collect();
+        if let Kind::Points { band, line, .. } = &chart.kind {
+            names.extend(
+                band.iter()
+                    .map(|band| &band.name[..])
+                    .chain(line.iter().map(|line| &line.name[..])),
+            );
+        }
+        let size = fitting(17, &|size| names.iter().map(|name| measure(name, size) + 40).sum());
+        let (mut x, y, font) = (LEFT * scale, 60 * scale, self.font(size).pos(middle));
         let mut label = |name: &str| {
             let key = x;
             self.area.draw_text(name, &font, (key + 18 * scale, y))?;
-            x += self.area.estimate_text_size(name, &font)?.0.cast_signed() + 40 * scale;
+            x += (measure(name, size) + 40) * scale;
             Ok(key)
         };
         let block = |x: i32, width: i32, colour: RGBColor| {
             let corners = [-1, 1].map(|way| (x + (6 + way * width) * scale, y + way * 7 * scale));
             self.area.draw(&Rectangle::new(corners, colour.filled()))
         };
-        for series in &chart.series {
-            let x = label(&series.name)?;
+        for &(name, ink) in legend {
+            let x = label(name)?;
             match chart.kind {
-                Kind::Bars | Kind::Grid(_) => block(x, 7, series.ink.colour())?,
-                Kind::Points { .. } => self.marker((x + 6 * scale, y), 5, series.ink)?,
+                Kind::Bars | Kind::Grid(_) => block(x, 7, ink.colour())?,
+                Kind::Points { .. } => self.marker((x + 6 * scale, y), 5, ink)?,
             }
         }
         if let Kind::Points { band: Some(band), .. } = &chart.kind {
@@ -92,7 +119,11 @@ impl<B: DrawingBackend> Canvas<B> {
         let wide = r * 5 / 4;
         let polygon = |corners: &[_]| self.area.draw(&Polygon::new(corners, fill));
         match ink {
-            Ink::Blue => self.area.draw(&Circle::new((x, y), r, fill)),
+            Ink::Blue | Ink::Pale | Ink::Grey => self.area.draw(&Circle::new((x, y), r, fill)),
+            Ink::Vermilion => {
+                let ring = ink.colour().stroke_width(2 * self.scale.cast_unsigned());
+                self.area.draw(&Circle::new((x, y), r + 2 * self.scale, ring))
+            }
             Ink::Orange => self.area.draw(&Rectangle::new([(x - r, y - r), (x + r, y + r)], fill)),
             Ink::Black => polygon(&[(x, y - wide), (x + wide, y + r), (x - wide, y + r)]),
             Ink::Purple => polygon(&[(x, y - wide), (x + wide, y), (x, y + wide), (x - wide, y)]),

@@ -1,6 +1,6 @@
 //! What a chart shows. Nothing here knows of games, or of how it is drawn.
 
-use std::collections::BTreeMap;
+use crate::formats::grid::{Grid, Square};
 
 pub(crate) struct Chart {
     pub(crate) title: String,
@@ -32,11 +32,43 @@ pub(crate) enum Kind {
     Points {
         band: Option<Mark<[u64; 2]>>,
         line: Option<Mark<u64>>,
+        /// Whether a line joins the points of each series.
+        are_joined: bool,
     },
     /// Side by side, on a logarithmic scale.
     Bars,
-    /// A square for each point, with its label. One that is in no series is grey.
-    Grid(BTreeMap<(u64, u64), String>),
+    /// With the first row at the top. The series have no points, and are only the legend.
+    Grid(Box<Squares>),
+}
+
+pub(crate) struct Squares {
+    pub(crate) grid: Grid,
+    /// For each of the grid's cells.
+    pub(crate) paints: Vec<Paint>,
+    /// For each group of squares.
+    pub(crate) inks: &'static [Ink],
+    /// What the heights are.
+    pub(crate) scale: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Paint {
+    Blank,
+    Ink(Ink),
+    /// A place on the colour bar.
+    Height(u64),
+}
+
+impl Squares {
+    /// A square's mark is not part of this. Its group is, unless the picture shows heights.
+    pub(super) fn paint(&self, square: &Square, has_heights: bool) -> Paint {
+        match (self.paints[square.cell as usize], square.group) {
+            (Paint::Height(_), Some(group)) if !has_heights => {
+                Paint::Ink(self.inks[usize::from(group)])
+            }
+            (paint, _) => paint,
+        }
+    }
 }
 
 /// A place or a stretch on the x axis, with its entry in the legend.
@@ -45,11 +77,17 @@ pub(crate) struct Mark<T> {
     pub(crate) name: String,
 }
 
-/// Colours of Okabe and Ito, which colour-blind readers can tell apart. Each has its own shape too.
+/// Colours of Okabe and Ito, which colour-blind readers can tell apart. As points, each has its own shape too.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ink {
     Blue,
     Orange,
     Black,
     Purple,
+    /// For what is marked.
+    Vermilion,
+    /// For the ground against which other squares stand out.
+    Pale,
+    /// For what is not known.
+    Grey,
 }

@@ -4,7 +4,10 @@ mod bars;
 mod canvas;
 mod chart;
 mod grid;
+mod heat_map;
 mod picture;
 mod points;
 
-pub(crate) use chart::{Axis, Chart, Ink, Kind, Mark, Series};
+pub(crate) use chart::{Axis, Chart, Ink, Kind, Mark, Paint, Series, Squares};
+pub use picture::Picture;
+pub(crate) use picture::PictureFormat;

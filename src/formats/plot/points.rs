@@ -6,13 +6,14 @@ use std::collections::BTreeSet;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::canvas::{BAND, Canvas, Drawn, LINE, Labels, grouped};
-use super::chart::{Axis, Chart, Kind, Mark, Series};
+use super::canvas::{BAND, Canvas, Drawn, LINE, Labels, grouped, measure};
+use super::chart::{Axis, Chart, Ink, Kind, Mark, Series};
 
 const MAX_MARKERS: usize = 1_500;
 const MAX_STROKES: usize = 4_000;
-/// An axis with no more names than this shows every one.
-const MAX_NAMES: usize = 60;
+/// About the length of the x axis.
+const LENGTH: usize = 800;
+const NAME_SIZE: i32 = 13;
 
 /// The range of an axis, and the number that its 0 stands for: a float cannot tell apart
 /// neighbours past 2^53.
@@ -33,9 +34,19 @@ fn label(axis: &Axis, origin: u64, at: f64) -> String {
 
 pub(super) fn draw<B: DrawingBackend>(canvas: &Canvas<B>, chart: &Chart) -> Drawn<B> {
     let points = chart.series.iter().flat_map(|series| &series.points);
-    let (xs, origin) = extent(points.clone().map(|point| point.0));
+    let named =
+        (0..chart.x.names.len() as u64).take(1).chain((chart.x.names.len() as u64).checked_sub(1));
+    let (xs, origin) = extent(points.clone().map(|point| point.0).chain(named));
     let (ys, _) = extent(points.clone().map(|point| point.1).chain([0]));
-    let mut frame = canvas.frame().build_cartesian_2d(xs.clone(), ys.clone())?;
+    let last = label(&chart.x, origin, xs.end.floor() - 1.0);
+    let highest = chart.y.names.iter().max_by_key(|name| name.len()).cloned();
+    let highest = highest.unwrap_or_else(|| label(&chart.y, 0, ys.end.floor()));
+    // Names that do not fit side by side stand upright, and of very many only some are shown.
+    let longest = chart.x.names.iter().map(|name| measure(name, NAME_SIZE)).max().unwrap_or(0);
+    let are_upright = (longest as usize + 8) * chart.x.names.len() > LENGTH;
+    let below = if are_upright { longest } else { 16 };
+    let mut frame =
+        canvas.frame([&highest, &last], below).build_cartesian_2d(xs.clone(), ys.clone())?;
     let across = |x: u64| (i128::from(x) - i128::from(origin)) as f64;
     let stretch = |from: f64, to: f64| [(from.max(xs.start), ys.start), (to.min(xs.end), ys.end)];
     let is_shown = |from: u64, to: u64| across(from) < xs.end && across(to) > xs.start;
@@ -45,20 +56,22 @@ pub(super) fn draw<B: DrawingBackend>(canvas: &Canvas<B>, chart: &Chart) -> Draw
         let corners = stretch(across(from) - 0.5, across(to) + 0.5);
         frame.draw_series([Rectangle::new(corners, BAND.filled())])?;
     }
-    let every_name = (1..=MAX_NAMES).contains(&chart.x.names.len());
-    let widest = label(&chart.x, origin, xs.end.floor() - 1.0).chars().count();
     let ticks = |range: &std::ops::Range<f64>, most: usize| {
         ((range.end - range.start) as usize).saturating_add(1).min(most)
     };
-    let count = if every_name { 0 } else { ticks(&xs, 90 / (widest + 4)) };
+    let count = if chart.x.names.is_empty() { ticks(&xs, 90 / (last.len() + 4)) } else { 0 };
     let x: Labels = (&chart.x.title, count, &|&x| label(&chart.x, origin, x));
     canvas.axes(&mut frame, x, (&chart.y.title, ticks(&ys, 12), &|&y| label(&chart.y, 0, y)))?;
-    // Names stand in two ranks, so that each has the room of two.
-    for (place, name) in chart.x.names.iter().enumerate().filter(|_| every_name) {
+    let font = canvas.font(NAME_SIZE).pos(Pos::new(HPos::Center, VPos::Top));
+    let upright = font.pos(Pos::new(HPos::Right, VPos::Center)).transform(FontTransform::Rotate270);
+    let stride = (chart.x.names.len() * (NAME_SIZE as usize - 1)).div_ceil(LENGTH).max(1);
+    for (place, name) in chart.x.names.iter().enumerate().step_by(stride) {
         let (x, y) = frame.backend_coord(&(place as f64, ys.start));
-        let rank = i32::from(place % 2 == 1 && chart.x.names.len() > 12);
-        let font = canvas.font(13).pos(Pos::new(HPos::Center, VPos::Top));
-        canvas.area.draw_text(name, &font, (x, y + (5 + 13 * rank) * canvas.scale))?;
+        canvas.area.draw_text(
+            name,
+            if are_upright { &upright } else { &font },
+            (x, y + 6 * canvas.scale),
+        )?;
     }
     if let Kind::Points { line: Some(Mark { at, .. }), .. } = chart.kind
         && is_shown(at, at)
@@ -74,6 +87,15 @@ pub(super) fn draw<B: DrawingBackend>(canvas: &Canvas<B>, chart: &Chart) -> Draw
         _ => return merged(canvas, &chart.series, pixel),
     };
     chart.series.iter().try_for_each(|series| {
+        if matches!(chart.kind, Kind::Points { are_joined: true, .. })
+            && series.ink != Ink::Vermilion
+        {
+            let (path, style) = (series.points.iter().map(&pixel), series.ink.colour().mix(0.6));
+            canvas.area.draw(&PathElement::new(
+                path.collect::<Vec<_>>(),
+                style.stroke_width(canvas.scale as u32),
+            ))?;
+        }
         series.points.iter().try_for_each(|point| canvas.marker(pixel(point), radius, series.ink))
     })
 }

@@ -5,6 +5,7 @@
 use super::generator::{Generator, HEAD};
 use super::register::{Register, Rule};
 use super::space::Histogram;
+use super::subtraction;
 use super::values::{Stored, Value, with_values};
 use crate::heaps::recurrence;
 use crate::rules::heap::HeapGame;
@@ -93,6 +94,12 @@ impl Engine {
             return Ok(());
         }
         let start = stored.len();
+        if let Some(set) = subtraction::set_of(game) {
+            let end = end.min(start + STEP_WORK / 16);
+            with_values!(stored, values => subtraction::extend(set, values, end));
+            self.work += (end - start) * (WORK_OF_A_MEX + game.takes(1).len());
+            return Ok(());
+        }
         if start < HEAD || game.takes(2).is_empty() {
             // A subtraction set may have hundreds of thousands of members.
             let moves = game.takes(1).partition_point(|&taken| taken < start + HEAD);

@@ -4,7 +4,8 @@
 //! most games the values fall into a *common* and a *rare* set, such that only a split with one
 //! rare part has a common value (Gangolli and Plambeck). So the few rare heaps give all common
 //! values of the options, and a rare value is soon found among the other splits. Once the rare
-//! heaps have ended, a [`register`] takes over, and for a period alone a [`window`] of it is enough.
+//! heaps have ended, a [`register`] takes over, and a [`window`] of it is enough for a period,
+//! for its [`statistics`] and for a [`scan`] of the values.
 //! `docs/methods.md` has the steps, and the theorems that prove a period.
 
 mod block;
@@ -17,11 +18,14 @@ mod prefix;
 mod register;
 mod run;
 mod saltus;
+mod scan;
 mod sequences;
 mod sieve;
 mod space;
 mod splits;
+mod statistics;
 mod stored;
+mod subtraction;
 mod values;
 mod window;
 
@@ -30,6 +34,8 @@ pub(crate) use period::{apparent_period, prove_period};
 pub use prefix::Sequence;
 pub(crate) use run::Reach;
 pub(crate) use saltus::{apparent_saltus, heaps_to_prove};
+pub(crate) use scan::{Heap, Keeps, Scan};
 pub(crate) use sequences::Sequences;
+pub(crate) use statistics::{SparseSpace, Statistics};
 pub(crate) use stored::audit;
-pub(crate) use window::Verdict;
+pub(crate) use window::{LEAST_REACH as WINDOW_REACH, START as WINDOW_START, Verdict};

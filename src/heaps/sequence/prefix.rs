@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::saltus::{apparent_saltus, has_theorem};
+use super::statistics::{SparseSpace, Statistics, space_to};
 use super::values::{Stored, first_largest, with_values};
 use crate::heaps::recurrence::{Law, Period};
 use crate::rules::heap::HeapGame;
@@ -134,6 +135,44 @@ impl Sequence {
         let mut last = heaps.rev().take(suspects);
         last.find(|&heap| self.grundy(heap).is_none()).map_or(Ok(()), |heap| {
             Err(Error::Limit(format!("the Grundy value of {game}:{heap} is above {}", u64::MAX)))
+        })
+    }
+
+    /// The values that are held, and how many of them belong to it.
+    pub(super) fn kept(&self) -> (&Stored, usize) {
+        (&self.values, self.heaps)
+    }
+
+    /// The largest value of the heaps below one that is known.
+    pub(super) fn largest_before(&self, heap: u64) -> Option<u64> {
+        let kept = heap.min(self.heaps as u64);
+        let among_kept = with_values!(&*self.values, values => {
+            values[..kept as usize].iter().copied().max().map(u64::from)
+        });
+        let later = match self.law {
+            _ if kept == heap => return among_kept,
+            None | Some(Law::Period(Period { saltus: 0, .. })) => return among_kept,
+            Some(Law::Period(period)) => heap - period.length..=heap - 1,
+            Some(Law::Odious) => heap - 1..=heap - 1,
+            Some(Law::Ruler) => 1 << (heap - 1).ilog2()..=1 << (heap - 1).ilog2(),
+        };
+        later.filter_map(|heap| self.grundy(heap)).max().max(among_kept)
+    }
+
+    /// Of the heaps up to [`computed_to`](Self::computed_to). A formula gives 0 to heap 0 alone.
+    pub(super) fn statistics(&self, game: &HeapGame, monitor: &Monitor) -> Work<Statistics> {
+        with_values!(&*self.values, values => Statistics::of(game, &values[..self.heaps], monitor))
+    }
+
+    /// Of a basic game's heaps up to `max`, which must all be known.
+    pub(super) fn sparse_space(
+        &self,
+        game: &HeapGame,
+        max: u64,
+        monitor: &Monitor,
+    ) -> Work<SparseSpace> {
+        with_values!(&*self.values, values => {
+            space_to(game, &values[..self.heaps], (self.period(), max), monitor)
         })
     }
 

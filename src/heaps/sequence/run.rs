@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::engine::Engine;
 use super::prefix::Sequence;
+use super::scan::Scan;
+use super::statistics::{SparseSpace, Statistics};
 use super::values::{Stored, with_values};
 use super::window::{self, Verdict, Window};
 use super::{period, saltus, stored};
@@ -123,6 +125,39 @@ impl Run {
         window.map(|window| window.verdict(max))
     }
 
+    /// The last heap that `period` reports on for this `max`, and the statistics up to there.
+    pub(super) fn statistics(&mut self, max: u64, monitor: &Monitor) -> Work<(u64, Statistics)> {
+        if let Some((verdict, window)) = self.verdict(max).zip(self.window.as_mut()) {
+            let last = verdict.computed_to;
+            let found =
+                with_values!(&*self.values, values => window.statistics(last, values, monitor));
+            return Ok((last, found?));
+        }
+        let sequence = self.sequence(max);
+        Ok((sequence.computed_to(), sequence.statistics(&self.game, monitor)?))
+    }
+
+    /// Of a basic game's heaps up to `max`, once the run has that [verdict](Reach::Verdict).
+    pub(super) fn sparse_space(&self, max: u64, monitor: &Monitor) -> Work<SparseSpace> {
+        match self.verdict(max).and(self.window.as_ref()) {
+            Some(window) => Ok(window.sparse_space(max)),
+            None => self.sequence(max).sparse_space(&self.game, max, monitor),
+        }
+    }
+
+    /// Whether the rest of the way to the reach takes no more memory.
+    pub(super) fn is_bounded(&self, reach: Reach) -> bool {
+        self.has(reach) || self.window_for(reach).is_some()
+    }
+
+    /// Shows the scan a stretch of heaps. Returns `false` if its next one is not known yet.
+    pub(super) fn show(&mut self, scan: &mut Scan, monitor: &Monitor) -> Work<bool> {
+        if scan.read(&self.sequence(u64::MAX)) {
+            return Ok(true);
+        }
+        self.window.as_mut().map_or(Ok(false), |window| window.show(scan, monitor))
+    }
+
     /// Whether a window may take over after the first `heaps`.
     fn may_hand_over(&self, reach: Reach, heaps: usize) -> bool {
         matches!(reach, Reach::Verdict(max) if Window::suits(heaps as u64, max))
@@ -140,12 +175,15 @@ impl Run {
 
     /// Whether a limit may stop the run. The first heaps are computed at any limit, since most
     /// games prove a period there; but the first heads of a coin game can be dear.
-    pub(super) fn may_stop(&self) -> bool {
+    fn may_stop(&self) -> bool {
         self.tested >= self.engine.least_growth() || self.game.is_of_coins()
     }
 
     /// Does a small fraction of a second's work towards the reach.
     pub(super) fn advance(&mut self, reach: Reach, monitor: &Monitor) -> Work<()> {
+        if self.may_stop() {
+            monitor.check()?;
+        }
         self.wanted = reach.heaps();
         let known = self.values.len();
         // If all values cannot fit, the store's are read only as they are due, so that a window can

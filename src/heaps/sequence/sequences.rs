@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use dashmap::DashMap;
 use parking_lot::{Mutex, MutexGuard};
@@ -9,6 +10,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::prefix::Sequence;
 use super::run::{Reach, Run};
+use super::scan::Scan;
+use super::statistics::{SparseSpace, Statistics};
 use super::window::Verdict;
 use crate::rules::heap::HeapGame;
 use crate::runtime::monitor::Monitor;
@@ -30,6 +33,13 @@ impl Sequences {
         self.runs.get(game).map(|run| Arc::clone(&run))
     }
 
+    fn begun(&self, game: &HeapGame, monitor: &Monitor) -> SharedRun {
+        self.run(game).unwrap_or_else(|| {
+            let new = || Mutex::new(Run::new(game, monitor)).into();
+            Arc::clone(&self.runs.entry(game.clone()).or_insert_with(new))
+        })
+    }
+
     /// Computes the sequence as far as `reach`, and shows all that is known of it to `read`. To keep
     /// a long sequence that may still grow is dear, since it must then be copied.
     pub(crate) fn reach<T>(
@@ -39,10 +49,7 @@ impl Sequences {
         monitor: &Monitor,
         read: impl FnOnce(Sequence) -> T,
     ) -> Work<T> {
-        let shared = self.run(game).unwrap_or_else(|| {
-            let new = || Mutex::new(Run::new(game, monitor)).into();
-            Arc::clone(&self.runs.entry(game.clone()).or_insert_with(new))
-        });
+        let shared = self.begun(game, monitor);
         let (mut run, mut has_worked) = (shared.lock(), false);
         let result = loop {
             if run.has(reach) {
@@ -53,8 +60,7 @@ impl Sequences {
                 };
                 break admitted.map(|()| read(sequence)).map_err(Stopped::from);
             }
-            let checked = if run.may_stop() { monitor.check() } else { Ok(()) };
-            if let Err(stopped) = checked.and_then(|()| run.advance(reach, monitor)) {
+            if let Err(stopped) = run.advance(reach, monitor) {
                 break Err(stopped);
             }
             has_worked = true;
@@ -66,6 +72,43 @@ impl Sequences {
             self.keep_warm(shared);
         }
         result
+    }
+
+    /// Lets the scan read until it has found `enough` heaps or has ended, while the sequence is
+    /// computed towards the heap `max`. It reads nothing before that is sure to fit in memory, unless
+    /// one heap is enough: that may be found long before. At a limit it reads on in what is known.
+    pub(crate) fn scan(
+        &self,
+        (game, max): (&HeapGame, u64),
+        scan: &mut Scan,
+        enough: usize,
+        monitor: &Monitor,
+    ) -> Work<()> {
+        const GRACE: Duration = Duration::from_millis(600);
+        let (shared, reach) = (self.begun(game, monitor), Reach::Verdict(max));
+        let (mut run, reading, mut stopped) = (shared.lock(), monitor.with_grace(GRACE), None);
+        let mut is_admitted = false;
+        while scan.next.is_some() && scan.found.len() < enough {
+            reading.check_time()?;
+            if !is_admitted && run.has(reach) {
+                run.sequence(u64::MAX).admit(game, scan.next.unwrap_or(0)..=scan.last)?;
+                is_admitted = true;
+            }
+            let may_read = enough == 1 || stopped.is_some() || run.is_bounded(reach);
+            if may_read && run.show(scan, &reading)? {
+                continue;
+            }
+            if let Some(stopped) = stopped {
+                return Err(stopped);
+            }
+            match run.advance(reach, monitor) {
+                Err(refusal @ Stopped::Refused(_)) => return Err(refusal),
+                result => stopped = result.err(),
+            }
+        }
+        drop(run);
+        self.keep_warm(shared);
+        Ok(())
     }
 
     fn keep_warm(&self, run: SharedRun) {
@@ -90,6 +133,29 @@ impl Sequences {
         self.run(game)?.lock().verdict(max)
     }
 
+    /// Of the heaps up to `computed_to`, unless `period` now reports on others for this `max`.
+    pub(crate) fn statistics(
+        &self,
+        game: &HeapGame,
+        (max, computed_to): (u64, u64),
+        monitor: &Monitor,
+    ) -> Work<Option<Statistics>> {
+        let (last, statistics) = self.begun(game, monitor).lock().statistics(max, monitor)?;
+        Ok((last == computed_to).then_some(statistics))
+    }
+
+    /// Of a basic game's heaps up to `max`, if they are all known.
+    pub(crate) fn sparse_space(
+        &self,
+        game: &HeapGame,
+        max: u64,
+        monitor: &Monitor,
+    ) -> Work<Option<SparseSpace>> {
+        let shared = self.begun(game, monitor);
+        let run = shared.lock();
+        run.has(Reach::Verdict(max)).then(|| run.sparse_space(max, monitor)).transpose()
+    }
+
     pub(crate) fn heaps(&self, game: &HeapGame) -> u64 {
         self.run(game).map_or(0, |run| run.lock().heaps() as u64)
     }
@@ -104,6 +170,12 @@ impl Sequences {
         if let Some((_, run)) = self.runs.remove(game) {
             self.warm.lock().retain(|other| !Arc::ptr_eq(other, &run));
         }
+    }
+
+    /// Frees all that it can without losing a value of this game.
+    pub(crate) fn keep_only(&mut self, game: &HeapGame) {
+        self.runs.retain(|other, _| other == game);
+        self.trim();
     }
 
     pub(crate) fn trim(&mut self) {

@@ -31,6 +31,38 @@ impl Histogram {
     }
 }
 
+/// The parity of what the splitting moves take, if they all take alike. Only then does a heap's
+/// parity tell that of what is split.
+pub(super) fn parity_taken(game: &HeapGame) -> Option<usize> {
+    let parity = game.takes(2).first()? % 2;
+    game.takes(2).iter().all(|taken| taken % 2 == parity).then_some(parity)
+}
+
+/// The [function](Space::function) with the fewest rare heaps, and their number. Of several, it is
+/// one without parity if there is one, and then the least. `counts` has the number of heaps for
+/// each value, at even and at odd heaps, and its length is a power of two.
+pub(super) fn sparsest(
+    game: &HeapGame,
+    counts: Vec<i128>,
+    is_allowed: impl Fn(usize) -> bool,
+) -> Option<(usize, u128)> {
+    // The Walsh–Hadamard transform gives, for every function at once, its zeros less its ones.
+    let mut balance = counts;
+    for half in (0..balance.len().ilog2()).map(|bit| 1 << bit) {
+        for pair in balance.chunks_mut(2 * half) {
+            let (low, high) = pair.split_at_mut(half);
+            low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+        }
+    }
+    let shift = parity_taken(game).unwrap_or(0);
+    let rare_heaps = |function: usize| {
+        let sign = if function & shift == 1 { -1 } else { 1 };
+        (function, (balance[0] + sign * balance[function]).unsigned_abs() / 2)
+    };
+    let functions = (0..balance.len()).filter(|&function| is_allowed(function));
+    functions.map(rare_heaps).min_by_key(|&(function, rare)| (rare, function % 2))
+}
+
 pub(crate) struct Space {
     /// Every value is below this power of two.
     pub(super) limit: u32,
@@ -51,35 +83,21 @@ impl Space {
     /// The space with the fewest rare heaps, if it saves work. `seen` is brought up to date.
     pub(super) fn choose<V: Value>(game: &HeapGame, values: &[V], seen: &mut Histogram) -> Self {
         seen.update(values);
-        // The Walsh–Hadamard transform gives, for every function at once, its zeros less its ones.
-        let mut balance = seen.counts.clone();
-        for half in (0..balance.len().ilog2()).map(|bit| 1 << bit) {
-            for at in (0..balance.len()).filter(|at| at & half == 0) {
-                let (a, b) = (balance[at], balance[at | half]);
-                (balance[at], balance[at | half]) = (a + b, a - b);
-            }
-        }
-        let shift = game.takes(2)[0] % 2;
-        let rare_heaps = |function: usize| {
-            let sign = if function & shift == 1 { -1 } else { 1 };
-            seen.heaps.saturating_add_signed((sign * balance[function]) as isize) / 2
-        };
-        let limit = balance.len() / 2;
-        let functions = (0..balance.len()).filter(|&function| Self::allows(game, function, limit));
+        let (limit, counts) =
+            (seen.counts.len() / 2, seen.counts.iter().map(|&count| count.into()));
+        let is_allowed = |function| Self::allows(game, function, limit);
+        let best = sparsest(game, counts.collect(), is_allowed);
         // Sweeps and the sieve each read a total once, so the number of splitting moves does not count.
-        let pays = |&function: &usize| {
-            let rare = rare_heaps(function);
-            4 * rare < seen.heaps && rare * (limit / 64) < 2 * seen.heaps
+        let pays = |&(_, rare): &(usize, u128)| {
+            4 * (rare as usize) < seen.heaps && rare as usize * (limit / 64) < 2 * seen.heaps
         };
-        let best = functions.min_by_key(|&function| rare_heaps(function)).filter(pays);
-        Self::new(limit as u32, best.unwrap_or(0), game)
+        Self::new(limit as u32, best.filter(pays).map_or(0, |(function, _)| function), game)
     }
 
-    /// Whether the function divides the values below `limit` into two sets. A heap's parity tells
-    /// that of what is split only if all splitting moves take alike.
+    /// Whether the function divides the values below `limit` into two sets.
     pub(super) fn allows(game: &HeapGame, function: usize, limit: usize) -> bool {
-        let takes_alike = || game.takes(2).windows(2).all(|pair| pair[0] % 2 == pair[1] % 2);
-        (2..2 * limit).contains(&function) && (function.is_multiple_of(2) || takes_alike())
+        (2..2 * limit).contains(&function)
+            && (function.is_multiple_of(2) || parity_taken(game).is_some())
     }
 
     /// The function with every bit above the `largest` value, up to `limit`. The result divides the

@@ -324,15 +324,18 @@ impl HeapGame {
 impl fmt::Display for HeapGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digit = |k| (0..3).map(|bit| u8::from(self.takes(bit).contains(&k)) << bit).sum::<u8>();
-        let listed =
-            |set: &[usize]| set.iter().fold(String::new(), |s, n| s + "-" + &n.to_string());
+        let listed = |f: &mut fmt::Formatter, name: &str, set: &[usize]| {
+            let (mut text, mut digits) = (String::with_capacity(80) + name, itoa::Buffer::new());
+            set.iter().for_each(|&member| text.extend(["-", digits.format(member)]));
+            f.write_str(&text)
+        };
         match self.kind {
             Kind::Grundy => f.write_str("grundy"),
-            Kind::Subtraction => write!(f, "subtract{}", listed(self.takes(1))),
+            Kind::Subtraction => listed(f, "subtract", self.takes(1)),
             Kind::Hexadecimal | Kind::Repeating => self.code().map_or(Ok(()), |code| code.fmt(f)),
             Kind::Squares => f.write_str("subtract-squares"),
             Kind::Primes => f.write_str("subtract-primes"),
-            Kind::AllBut => write!(f, "all-but{}", listed(self.excluded())),
+            Kind::AllBut => listed(f, "all-but", self.excluded()),
             Kind::Turn(most_turned) => write!(f, "turn-{most_turned}"),
             Kind::Ruler => f.write_str("ruler"),
             Kind::Octal => {

@@ -62,7 +62,7 @@ fn unjoined(term: Span) -> Option<ParseError> {
 }
 
 /// The board that the term spells; `None` unless it begins with the name of a board game.
-fn board(term: Span) -> Option<Result<Board, ParseError>> {
+pub(super) fn board(term: Span) -> Option<Result<Board, ParseError>> {
     let (name, text) = term.split_or_end(':');
     let name = name.trim().chars.iter().map(char::to_ascii_lowercase);
     let game = BoardGame::ALL.into_iter().find(|game| name.clone().eq(game.name().chars()))?;
@@ -70,7 +70,7 @@ fn board(term: Span) -> Option<Result<Board, ParseError>> {
 }
 
 /// `None` unless the term begins with the name of Wythoff's game.
-fn wythoff(term: Span) -> Option<Result<Pair, ParseError>> {
+pub(super) fn wythoff(term: Span) -> Option<Result<Pair, ParseError>> {
     let (name, text) = term.split_or_end(':');
     game::is_wythoff(name).then(|| {
         let (a, b) = text.split_at_times("give the two heaps, as in wythoff:3x5")?;
@@ -81,19 +81,6 @@ fn wythoff(term: Span) -> Option<Result<Pair, ParseError>> {
 /// The boards among the terms of a position, as they are written there.
 pub(crate) fn typed_boards(position: &str) -> Vec<Board> {
     terms(position).filter_map(|term| board(Span::new(&characters(term)))?.ok()).collect()
-}
-
-/// The game's title, the rows and the columns, if the position is just a full board, or one of
-/// Wythoff's game that is small enough for a grid of labelled squares.
-pub(crate) fn rectangle(position: &str) -> Option<(&'static str, u64, u64)> {
-    const MOST: u64 = 64;
-    let chars = characters(position);
-    if let Some(pair) = wythoff(Span::new(&chars)) {
-        let Pair(rows, columns) = pair.ok()?;
-        return (rows.max(columns) <= MOST).then_some(("Wythoff's game", rows, columns));
-    }
-    let board @ Board { game, rows, columns, .. } = &board(Span::new(&chars))?.ok()?;
-    (board.is_full() && rows * columns > 0).then(|| (game.title(), *rows as u64, *columns as u64))
 }
 
 /// The heap that `term` names, unless it is to be read as Sprouts.
@@ -131,7 +118,7 @@ fn lands(term: Span, author: Author) -> Result<Vec<Land>, ParseError> {
     refusal.flatten().map_or(Ok(lands), Err)
 }
 
-fn name(term: Span) -> Result<Option<Name>, ParseError> {
+pub(super) fn name(term: Span) -> Result<Option<Name>, ParseError> {
     let Some(at) = term.chars.iter().position(|c| !c.is_ascii_digit()) else { return Ok(None) };
     let (before, after) = (term.take(at), term.skip(at + 1));
     let negative = after.chars.first() == Some(&'-') && after.skip(1).is_digits();

@@ -91,6 +91,9 @@ pub(super) fn named(text: Span) -> Option<Result<HeapGame, ParseError>> {
         "subtractsquares" | "subtractasquare" => Ok(HeapGame::of_kind(Kind::Squares)),
         "subtractprimes" | "subtractaprime" => Ok(HeapGame::of_kind(Kind::Primes)),
         "ruler" => Ok(HeapGame::of_kind(Kind::Ruler)),
+        _ if name.starts_with("subtract-within-") => text.fail(
+            "subtract-within-N stands for many games, which only `heaps`, `period` and `quotient` take",
+        ),
         _ if name.starts_with("subtract-") => set("subtract-").map(HeapGame::subtraction),
         _ if name.starts_with("all-but-") => set("all-but-").map(HeapGame::all_but),
         _ if name.starts_with("turn-") => turned(text.skip("turn-".len())),

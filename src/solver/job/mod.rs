@@ -113,7 +113,7 @@ pub(super) fn run(
     scheduler::run(&mut job, monitor)?;
     Ok(Answers {
         values: job.rows.finish(),
-        periods: job.periods.finish(&job.known.normal.sequences),
+        periods: job.periods.finish(questions.extra, &job.known.normal.sequences, monitor),
         sequences: job.sequences.finish(&job.known.normal.sequences),
         quotients: job.quotients.finish(),
         censuses: job.censuses.into_iter().map(|census| census.finish(monitor)).collect(),
@@ -136,11 +136,16 @@ impl Job<'_> {
         self.monitor.begin("solving", units, total);
         if let Some(progress) = &self.monitor.progress {
             // Each census counts as one more row, after the positions.
-            let name = |row: usize| match positions.get(row) {
-                Some(position) => (position.components.len() <= 4).then(|| position.to_string()),
-                None => Some(format!("census {}", self.censuses[row - positions.len()].spots)),
-            };
-            progress.open_rows(positions.len() + self.censuses.len(), &name);
+            progress.open_rows(positions.len() + self.censuses.len(), &|row| self.name(row));
+        }
+    }
+
+    /// Of a position or a census, unless it would be too long to show.
+    fn name(&self, row: usize) -> Option<String> {
+        let positions = self.questions.positions;
+        match positions.get(row) {
+            Some(position) => (position.components.len() <= 4).then(|| position.to_string()),
+            None => Some(format!("census {}", self.censuses[row - positions.len()].spots)),
         }
     }
 
@@ -188,7 +193,10 @@ impl scheduler::Job for Job<'_> {
         let ((kind, place), monitor) = (self.task(task), worker.monitor);
         match kind {
             Kind::Row(stage) => self.rows.turn(place, stage, worker),
-            Kind::Period => self.periods.turn(place, &self.known.normal.sequences, monitor),
+            Kind::Period => {
+                let task = (place, self.questions.extra);
+                self.periods.turn(task, &self.known.normal.sequences, monitor)
+            }
             Kind::Sequence => self.sequences.turn(place, &self.known.normal.sequences, monitor),
             Kind::Quotient => self.quotients.turn(place, monitor),
             Kind::Census => self.censuses[place].turn(self.tasks.len() == 1, monitor),
@@ -197,6 +205,20 @@ impl scheduler::Job for Job<'_> {
                 (self.questions.custom_tasks[place].work)(worker)
             }
         }
+    }
+
+    fn announce(&self, task: usize) {
+        let Questions { positions, games, sequences, quotients, .. } = *self.questions;
+        let (kind, place) = self.task(task);
+        let of_row = |row| self.name(row).unwrap_or_else(|| format!("row {}", row + 1));
+        self.monitor.work_on(&|| match kind {
+            Kind::Row(_) => of_row(place),
+            Kind::Period => games[place].0.to_string(),
+            Kind::Sequence => sequences[place].0.to_string(),
+            Kind::Quotient => quotients[place].0.to_string(),
+            Kind::Census => of_row(positions.len() + place),
+            Kind::Custom => self.questions.custom_tasks[place].row.map(of_row).unwrap_or_default(),
+        });
     }
 
     fn close(&self, task: usize) {

@@ -4,25 +4,29 @@ use std::collections::BTreeMap;
 
 use super::prelude::*;
 use crate::formats::input::{Fault, Field};
-use crate::heaps::sequence::Period;
+use crate::heaps::sequence::{Period, Statistics};
 use crate::rules::heap::HeapGame;
-use crate::solver::{PeriodRow, Solver};
+use crate::rules::notation::Games;
+use crate::solver::{Budget, Extra, PeriodRow, Solver};
 use crate::tables::breaks::{Break, GameRow, first_breaks};
+use crate::tables::kind::in_batches;
 use crate::tables::stated_period::{StatedReach, limit_after_break};
 
 pub(crate) struct Periods {
-    games: Vec<HeapGame>,
+    games: Games,
     /// The largest heap to compute.
     limit: u64,
+    shows_statistics: bool,
 }
 
 type GamePeriod = (HeapGame, PeriodRow);
 
 impl Query {
     /// The table of `nimtab period`, in which no game goes past the heap `limit`. Unlike
-    /// [`Solver::sequence`] it need not keep all values.
-    pub fn periods(games: &[HeapGame], limit: u64) -> Self {
-        Self::of(Periods { games: games.into(), limit })
+    /// [`Solver::sequence`] it need not keep all values. With `statistics` it has the rare heaps
+    /// and the zeros too.
+    pub fn periods(games: impl Into<Games>, limit: u64, statistics: bool) -> Self {
+        Self::of(Periods { games: games.into(), limit, shows_statistics: statistics })
     }
 }
 
@@ -41,7 +45,7 @@ impl Solver {
     /// # Errors
     /// As [`sequence`](Self::sequence).
     pub fn period_table(&self, games: &[HeapGame], limit: u64) -> Result<Table, Error> {
-        self.whole_table(Query::periods(games, limit))
+        self.whole_table(Query::periods(games, limit, false))
     }
 }
 
@@ -62,9 +66,25 @@ fn of_period((_, row): &GamePeriod, figure: fn(Period) -> Option<u64>) -> Cell<'
     }
 }
 
+/// A figure that is empty where the game has none.
+fn of_statistics(
+    (_, row): &GamePeriod,
+    figure: fn(&Statistics) -> Option<Cell<'static>>,
+) -> Cell<'static> {
+    let none = if row.stopped { Cell::Unknown } else { Cell::Empty };
+    row.statistics.as_deref().map_or(Cell::Unknown, |found| figure(found).unwrap_or(none))
+}
+
+/// The number of columns before the statistics.
+const PLAIN: usize = 9;
+
+fn is_statistic(spec: Spec) -> bool {
+    Periods::COLUMNS[PLAIN..].iter().any(|entry| entry.spec.name == spec.name)
+}
+
 impl TableKind for Periods {
     const NAME: &str = "periods";
-    const EXAMPLE: &str = "period kayles 0.6 0.3F subtract-1-3-4 --limit 500";
+    const EXAMPLE: &str = "period kayles 0.6 0.3F subtract-1-3-4 --limit 500 --statistics";
     const COLUMNS: &[Entry<GamePeriod>] = &[
         entry(CODE, |(game, _)| Cell::of(game)),
         entry(result("status", Words(&STATUSES)), |(_, row)| match (row.period, row.apparent) {
@@ -92,30 +112,62 @@ impl TableKind for Periods {
         entry(number("saltus", "Saltus").blank(IF_OPEN), |row| {
             of_period(row, |period| Some(period.saltus))
         }),
+        entry(number("rare_heaps", "Rare heaps").blank(IF_JUDGED), |row| {
+            of_statistics(row, |found| Some(found.rare?.count.into()))
+        }),
+        entry(number("last_rare", "Last rare heap").blank(IF_JUDGED), |row| {
+            of_statistics(row, |found| Some(found.rare?.last?.into()))
+        }),
+        entry(number("zeros", "Heaps of the value 0"), |row| {
+            of_statistics(row, |found| Some(found.zeros.into()))
+        }),
+        entry(number("last_zero", "Last heap of the value 0"), |row| {
+            of_statistics(row, |found| Some(found.last_zero.into()))
+        }),
+        entry(result("sparse_space", Text).blank(IF_JUDGED), |row| {
+            of_statistics(row, |found| Some(Cell::of(&found.rare?.space)))
+        }),
     ];
+    const RELISTS: bool = true;
     const REACH: Option<&str> = Some("computed_to");
 
     type Key = HeapGame;
     type Row = GamePeriod;
     type Memo = PeriodClaims;
 
+    fn header(&self) -> Vec<&'static str> {
+        let shown = if self.shows_statistics { Self::COLUMNS } else { &Self::COLUMNS[..PLAIN] };
+        shown.iter().map(|entry| entry.spec.name).collect()
+    }
+
     fn settings(&self) -> String {
         self.limit.to_string()
     }
 
     fn keys(&mut self, _: &mut TableJob) -> Result<Stream<HeapGame>, Error> {
-        Ok(Box::new(std::mem::take(&mut self.games).into_iter()))
+        Ok(Box::new(self.games.each()))
     }
 
     fn label(game: &HeapGame) -> String {
         game.to_string()
     }
 
+    /// The games of a batch share the time. Those of a list are held anyway, and so are one batch.
     fn rows(self, keys: Stream<HeapGame>, job: &mut TableJob) -> Result<Stream<GamePeriod>, Error> {
-        let games: Vec<_> = keys.collect();
-        let limits: Vec<_> = games.iter().map(|game| (game, self.limit)).collect();
-        let rows = job.solver.periods(&limits)?;
-        Ok(Box::new(games.into_iter().zip(rows)))
+        const BATCH: usize = 1 << 14;
+        let extra = if job.needed.iter().any(|spec| is_statistic(spec)) {
+            Extra::Statistics
+        } else {
+            Extra::Nothing
+        };
+        let (solver, size) =
+            (job.solver.within(&Budget::new()), BATCH + self.games.named().count());
+        job.report.rows = if job.request.shard.is_none() { self.games.count() } else { 0 };
+        job.streamed(in_batches(keys, size, move |games| {
+            let limits: Vec<_> = games.iter().map(|game| (game, self.limit)).collect();
+            let rows = solver.periods(&limits, extra)?;
+            Ok(Box::new(games.into_iter().zip(rows).map(Ok)))
+        }))
     }
 
     fn ask(row: &StatedRow, check: &mut Check<PeriodClaims>) -> Result<Ticket, Error> {
@@ -123,6 +175,9 @@ impl TableKind for Periods {
         let most = check.inquiry.limit;
         let limit = most.map_or_else(|| reach.limit(&game), |most| reach.limit_within(&game, most));
         let ticket = check.inquiry.ask(Subject::Period(game.clone(), limit), row.known_specs());
+        if row.known_specs().any(is_statistic) {
+            check.inquiry.extra = Extra::Statistics;
+        }
         if most.is_none() && reach.may_begin_anywhere(&game) {
             check.memo.unplaced.push(ticket);
         }

@@ -5,11 +5,12 @@ use crate::formats::input::Field;
 use crate::heaps::quotient::{Goal, Monoid, Quotient};
 use crate::heaps::sequence::Period;
 use crate::rules::heap::HeapGame;
+use crate::rules::notation::Games;
 use crate::solver::Proof;
 use crate::tables::stated_period::StatedReach;
 
 pub(crate) struct Quotients {
-    games: Vec<HeapGame>,
+    games: Games,
     goal: Goal,
     /// Whether the table has the presentations too.
     explains: bool,
@@ -20,16 +21,18 @@ impl Query {
     /// `effort` times a fixed amount of work. With `explains` it has the presentations too.
     ///
     /// # Errors
-    /// If a game is not an octal game, a finite subtraction set or Grundy's game.
+    /// If a game is not an octal game, a finite subtraction set or Grundy's game, or they are too many.
     pub fn quotients(
-        games: &[HeapGame],
+        games: impl Into<Games>,
         limit: Option<u64>,
         effort: u64,
         explains: bool,
     ) -> Result<Self, Error> {
-        games.iter().try_for_each(HeapGame::require_quotient)?;
+        let games = games.into();
+        games.require_few("`quotient`")?;
+        games.named().try_for_each(HeapGame::require_quotient)?;
         let goal = limit.map_or(Goal::of_effort(effort), Goal::to);
-        Ok(Self::of(Quotients { games: games.into(), goal, explains }))
+        Ok(Self::of(Quotients { games, goal, explains }))
     }
 }
 
@@ -98,7 +101,7 @@ impl TableKind for Quotients {
     }
 
     fn keys(&mut self, _: &mut TableJob) -> Result<Stream<HeapGame>, Error> {
-        Ok(Box::new(std::mem::take(&mut self.games).into_iter()))
+        Ok(Box::new(self.games.each()))
     }
 
     fn label(game: &HeapGame) -> String {

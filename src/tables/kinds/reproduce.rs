@@ -29,7 +29,7 @@ impl Query {
             }
             let rows = Reproduction::tables()
                 .map(|(name, title)| vec![Cell::text(name), Cell::text(title)]);
-            Rows::chosen(&COLUMNS.each_ref(), Box::new(rows), &request.conditions)
+            Rows::chosen(&COLUMNS.each_ref(), Box::new(rows), request)
         })
     }
 }

@@ -5,9 +5,13 @@ use std::iter::once;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::prelude::*;
+use crate::formats::Grid;
 use crate::formats::input::{Fault, Field};
-use crate::rules::notation::{Parser, rectangle};
+use crate::rules::notation::Parser;
 use crate::rules::{Position, Rules};
+use crate::solver::Solver;
+use crate::tables::kind::Choice;
+use crate::tables::layout::{GridMaker, Layout, locate};
 use crate::tables::value_columns::{
     LIVES, OPTIONS, STATED_COLUMNS, options_cell, set_cell, spec_of, value_cell, with_values,
 };
@@ -25,6 +29,8 @@ pub(crate) struct Positions {
     pub(crate) spell: fn(&Named) -> String,
     /// Whether each name is a letter and a number, as `S5` is, and the numbers count up.
     pub(crate) is_numbered: bool,
+    /// The rows and the columns of its grid, if they are known before the list is.
+    pub(crate) extent: Option<(u128, u128)>,
 }
 
 type List = dyn FnMut(&mut TableJob) -> Result<Vec<Named>, Error> + Send;
@@ -49,8 +55,21 @@ impl TableKind for Positions {
         self.ruleset.as_ref().map(hash).unwrap_or_default()
     }
 
+    fn lay_out(&mut self, layout: Layout, _: &Solver) -> Result<Layout, Error> {
+        self.extent.map_or(Ok(()), |(rows, columns)| Grid::require_size(rows, columns))?;
+        if layout == Layout::Grid { Ok(layout) } else { Err(GridMaker::refusal(layout)) }
+    }
+
     fn keys(&mut self, job: &mut TableJob) -> Result<Stream<Named>, Error> {
-        Ok(Box::new((self.list)(job)?.into_iter()))
+        let list = (self.list)(job)?;
+        if let Some(layout) = job.request.layout.filter(|_| self.extent.is_none()) {
+            // A list that fills no grid is refused before it is solved.
+            let mut maker = GridMaker::new(&self.header(), layout, None)?;
+            list.iter()
+                .try_for_each(|(name, _)| maker.add(&[Cell::of(name), Cell::Empty], false, None))?;
+            maker.finish_within_limits()?;
+        }
+        Ok(Box::new(list.into_iter()))
     }
 
     fn label((name, _): &Named) -> String {
@@ -58,6 +77,9 @@ impl TableKind for Positions {
     }
 
     fn rows(self, keys: Stream<Named>, job: &mut TableJob) -> Result<Stream<Self::Row>, Error> {
+        if job.request.is_first && !job.request.proves {
+            return Ok(Box::new(up_to_first(keys, job)?.into_iter()));
+        }
         let mut spelled = Vec::new();
         let keys =
             keys.inspect(|key| spelled.extend(job.request.proves.then(|| (self.spell)(key))));
@@ -89,10 +111,33 @@ impl TableKind for Positions {
     }
 
     fn across(table: &StatedTable, _: bool) -> Across {
-        let mut games =
-            table.rows().map(|row| Some(rectangle(&table.label(&row.ok()?).ok()?.text)?.0));
-        let first = games.next().flatten();
-        first.filter(|_| games.all(|game| game == first)).map_or(Across::Labels, Across::Rectangles)
+        let mut planes =
+            table.rows().map(|row| Some(locate(&table.label(&row.ok()?).ok()?.text)?.0));
+        let first = planes.next().flatten();
+        if first.is_some() && planes.all(|plane| plane == first) {
+            Across::Sizes
+        } else {
+            Across::Labels
+        }
+    }
+}
+
+/// The rows up to the first that meets the conditions, or may do so. The positions are solved in their
+/// order, one at a time until so many have been that a few more cost little beside them.
+fn up_to_first(mut keys: Stream<Named>, job: &TableJob) -> Result<Vec<(String, Values)>, Error> {
+    let (choice, mut rows) = (Choice::new(job.tests.into(), cell_of::<Positions>), Vec::new());
+    loop {
+        let done = rows.len();
+        let (names, positions): (Vec<_>, Vec<_>) = keys.by_ref().take(1 + done / 64).unzip();
+        let values = if done > 0 && job.solver.has_stopped() {
+            vec![Values::default(); names.len()]
+        } else {
+            job.solver.solve(&positions, &job.columns())?
+        };
+        rows.extend(names.into_iter().zip(values));
+        if positions.is_empty() || rows[done..].iter().any(|row| choice.holds(row) != Some(false)) {
+            return Ok(rows);
+        }
     }
 }
 

@@ -65,7 +65,7 @@ fn subject(row: &StatedRow, table: &StatedTable) -> Result<Subject, Error> {
             let limit = StatedReach::of(row).limit(&game);
             Subject::Period(game, limit)
         }
-        Heaps::NAME => Subject::Heap(read_game(table.key(row, "code")?)?, table.index(row)?),
+        Heaps::NAME => Subject::Heap(read_game(table.key(row, "game")?)?, table.index(row)?),
         _ => Subject::Position(table.label(row)?.position(&table.hints.parser)?),
     })
 }

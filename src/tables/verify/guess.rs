@@ -60,6 +60,7 @@ impl Trial {
         let series = match &self.hints.series {
             Some(Series::Heaps(game)) => format!("--game {game}"),
             Some(Series::Sprouts(family)) => format!("--family {family:?}"),
+            Some(Series::Sizes(plane)) => plane.flag(),
             _ => "--census".into(),
         };
         match self.hints.column {
@@ -198,7 +199,7 @@ pub(super) fn refuse_later_start(solver: &Solver, table: &mut StatedTable) -> Re
 fn reach(series: &Series) -> u64 {
     match series {
         Series::Heaps(_) => 32,
-        Series::Sprouts(_) => 7,
+        Series::Sprouts(_) | Series::Sizes(_) => 7,
         Series::Censuses => 4,
     }
 }

@@ -2,6 +2,7 @@
 
 mod guess;
 mod options;
+mod plane;
 mod selection;
 mod verification;
 

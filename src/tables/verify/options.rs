@@ -2,15 +2,16 @@
 
 use crate::engines::columns::Column;
 use crate::rules::heap::HeapGame;
-use crate::rules::notation::Parser;
+use crate::rules::notation::{Parser, Plane};
 use crate::rules::sprouts::Family;
+use crate::rules::text::ParseError;
 use crate::runtime::error::Error;
 use crate::tables::series::Series;
 use crate::tables::stated::Hints;
 use crate::tables::value_columns::spec_of;
 use crate::value::Play;
 
-/// A family of Sprouts positions that has one member for each number of spots.
+/// A family of Sprouts positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SproutsFamily {
@@ -18,6 +19,10 @@ pub enum SproutsFamily {
     S,
     /// The starts with two spots joined.
     A,
+    /// The loops xLy, as a grid or by its antidiagonals.
+    L,
+    /// The same for xPy.
+    P,
 }
 
 /// The options of [`Solver::verify`](crate::Solver::verify).
@@ -57,10 +62,25 @@ impl VerifyOptions {
     /// The rows are the members of this family, by their spots.
     #[must_use]
     pub fn family(self, family: SproutsFamily) -> Self {
-        self.series(Series::Sprouts(match family {
-            SproutsFamily::S => Family::S,
-            SproutsFamily::A => Family::A,
-        }))
+        self.series(match family {
+            SproutsFamily::S => Series::Sprouts(Family::S),
+            SproutsFamily::A => Series::Sprouts(Family::A),
+            SproutsFamily::L => Series::Sizes(Plane::Loops),
+            SproutsFamily::P => Series::Sizes(Plane::JoinedLoops),
+        })
+    }
+
+    /// The table lists what this name stands for, as in `--game`: the heaps of a game; `sprouts` for
+    /// the starts; or `cram`, `aces` or `wythoff` for a grid, or its antidiagonals.
+    ///
+    /// # Errors
+    /// If it is no such name.
+    pub fn named(self, name: &str) -> Result<Self, ParseError> {
+        Ok(match Plane::of_game(name) {
+            Some(plane) => self.series(Series::Sizes(plane)),
+            None if name.eq_ignore_ascii_case("sprouts") => self.family(SproutsFamily::S),
+            None => self.game(name.parse()?),
+        })
     }
 
     /// The rows are the counts of game trees in the Sprouts census, by the spots of its start.
@@ -98,7 +118,8 @@ impl VerifyOptions {
         self
     }
 
-    /// The largest heap to compute for a period. By default each row gets as many as it needs.
+    /// The largest heap to compute for a period. By default each row gets as many as it needs. For the
+    /// column `rare`, it is the heap up to which the sparse space is chosen.
     #[must_use]
     pub fn limit(mut self, heap: u64) -> Self {
         self.limit = Some(heap);

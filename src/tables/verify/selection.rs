@@ -4,7 +4,8 @@ use crate::formats::Cell;
 use crate::formats::input::{Fault, Field};
 use crate::runtime::error::Error;
 use crate::solver::Solver;
-use crate::tables::condition::{Test, all_hold, tests};
+use crate::tables::condition::{Test, all_hold};
+use crate::tables::filter::tests;
 use crate::tables::findings::{Findings, Verdict};
 use crate::tables::inquiry::Inquiry;
 use crate::tables::kind::written_specs;
@@ -20,7 +21,8 @@ pub(super) fn tests_of(series: &Series, hints: &Hints) -> Result<Vec<Test>, Erro
     } else {
         value_specs().collect()
     };
-    tests(&hints.conditions, &specs.into_iter().filter(|spec| spec.is_result()).collect::<Vec<_>>())
+    let results: Vec<_> = specs.into_iter().filter(|spec| spec.is_result()).collect();
+    tests(&hints.conditions, &results, "--where")
 }
 
 /// Each of the `terms` is k and the cell a(k). They are counted from 1, unless one has k = 0.

@@ -2,11 +2,13 @@
 
 use super::guess::{guess, listed_kind, refuse_later_start, relist};
 use super::options::VerifyOptions;
+use super::plane::fitting_plane;
 use super::selection::{check_selection, tests_of};
 use crate::formats::input;
 use crate::rules::heap::HeapGame;
 use crate::runtime::error::Error;
 use crate::solver::Solver;
+use crate::tables::condition::in_words;
 use crate::tables::findings::{Discrepancy, Findings};
 use crate::tables::held::Table;
 use crate::tables::inquiry::Inquiry;
@@ -56,7 +58,7 @@ impl Solver {
         tell: impl Fn(&str),
     ) -> Result<Verification, Error> {
         let hints = Hints { stop: self.monitor.stop_in_time(), ..options.hints.clone() };
-        let (mut table, kind) = list::read(text, hints)?;
+        let (mut table, kind) = list::read(text, hints.clone())?;
         if options.play.is_some() && kind.shape.name != Review::NAME {
             let cause = "--play is only for a table of `review`: in any other, the name of each \
                          column says its kind of play";
@@ -67,7 +69,13 @@ impl Solver {
         let fresh =
             (has_store && !options.trusts_store).then(|| self.without_store()).transpose()?;
         let solver = fresh.as_ref().unwrap_or(self);
-        let notes = settle_series(solver, &mut table)?;
+        let mut notes = Vec::new();
+        if table.needs_plane {
+            let plane = fitting_plane(solver, text, &table)?;
+            table = list::read(text, Hints { series: Some(Series::Sizes(plane)), ..hints })?.0;
+            notes.push(format!("read as {plane}; --game or --family names another game"));
+        }
+        notes.extend(settle_series(solver, &mut table)?);
         notes.iter().for_each(|note| tell(note));
         let mut findings = if table.lists_keys() {
             check_selection(solver, &table, table.terms())?
@@ -82,8 +90,14 @@ impl Solver {
         }
         findings.notes.iter().for_each(|note| tell(note));
         findings.notes.splice(..0, notes);
-        let blank =
-            input::lines_in_words(&findings.blank).map(|lines| lines + ", with no value to check");
+        findings.blank.dedup();
+        let blank = input::lines_in_words(&findings.blank).map(|lines| {
+            if table.sheet.is_grid() {
+                format!("the blank cells in {lines}")
+            } else {
+                lines + ", with no value to check"
+            }
+        });
         findings.unchecked.splice(..0, table.unread().into_iter().chain(blank));
         Ok(Verification { findings, rests_on_store: has_store && options.trusts_store })
     }
@@ -133,9 +147,7 @@ fn settle_series(solver: &Solver, table: &mut StatedTable) -> Result<Vec<String>
 fn reading(table: &StatedTable) -> Result<String, Error> {
     let Some(series) = &table.hints.series else { return Ok(String::new()) };
     let values = if table.lists_keys() {
-        let tests = tests_of(series, &table.hints)?;
-        let tests = tests.iter().map(|test| format!("{}={}", test.spec.name, test.value));
-        format!(", the n with {}", tests.collect::<Vec<_>>().join(" and "))
+        format!(", the n with {}", in_words(&tests_of(series, &table.hints)?))
     } else if table.is_terms() {
         format!(", {} from n = {} on (see --min)", table.term.name, table.first_term())
     } else if table.is_sequence() {
@@ -148,6 +160,7 @@ fn reading(table: &StatedTable) -> Result<String, Error> {
         Series::Heaps(game) if strips.contains(game) => format!("read as strips, {game}{values}"),
         Series::Heaps(game) => format!("read as the heaps of {game}{values}"),
         Series::Sprouts(family) => format!("read as the Sprouts family {family:?}{values}"),
+        Series::Sizes(plane) => format!("read as {plane}, by antidiagonals{values}"),
         Series::Censuses => format!("read as the Sprouts census{values}"),
     })
 }

@@ -78,3 +78,33 @@ pub fn guy_smith(code: &Code, values: &[u64]) -> Option<(usize, usize, usize)> {
         (last < values.len()).then_some((p, n0, last))
     })
 }
+
+/// The rare heaps of the sparse space that has the fewest, and its spelling. Every space is tried, those
+/// without parity first and each sort by its mask.
+pub fn rare_heaps(code: &Code, values: &[u64]) -> (Vec<usize>, String) {
+    let splits: Vec<_> = (0..code.0.len()).filter(|&taken| code.0[taken] & 4 != 0).collect();
+    let shift = splits
+        .first()
+        .map(|taken| taken % 2)
+        .filter(|&shift| splits.iter().all(|taken| taken % 2 == shift));
+    let masks = (values.iter().max().unwrap() + 1).next_power_of_two();
+    let mut counts = vec![[0; 2]; masks as usize];
+    values.iter().enumerate().for_each(|(heap, &value)| counts[value as usize][heap % 2] += 1);
+    let is_rare = |(shift, mask): (Option<usize>, u64), heap: usize, value: u64| {
+        ((value & mask).count_ones() as usize + shift.map_or(0, |shift| heap + shift))
+            .is_multiple_of(2)
+    };
+    let count = |&space: &_| {
+        let kinds = (0..masks).flat_map(|value| [(0, value), (1, value)]);
+        kinds
+            .filter(|&(heap, value)| is_rare(space, heap, value))
+            .map(|(heap, value)| counts[value as usize][heap])
+            .sum::<usize>()
+    };
+    let spaces =
+        [None, shift].into_iter().flat_map(|shift| (0..masks).map(move |mask| (shift, mask)));
+    let space = spaces.min_by_key(count).unwrap();
+    let spelling =
+        format!("mask {}{}", space.1, space.0.map_or("", |shift| [" + n", " + n + 1"][shift]));
+    ((0..values.len()).filter(|&heap| is_rare(space, heap, values[heap])).collect(), spelling)
+}

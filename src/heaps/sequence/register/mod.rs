@@ -65,6 +65,11 @@ impl Register {
         self.origin + self.checked as u64
     }
 
+    /// Whether it still has the slot of this heap, which is checked.
+    pub(super) fn holds(&self, heap: u64) -> bool {
+        (self.origin..self.end()).contains(&heap)
+    }
+
     /// The slots of some checked heaps: those of the last advance, and the kept ones before them.
     pub(super) fn slots(&self, heaps: Range<u64>) -> &[u8] {
         let at = |heap: u64| (heap - self.origin) as usize;

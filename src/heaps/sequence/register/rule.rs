@@ -22,7 +22,7 @@ pub(crate) struct Rule {
     /// By the set of the option: what a move may take from a common heap if it leaves it whole.
     pub(super) whole: [Vec<usize>; 2],
     /// Every rare heap, rising, as its size and its slot.
-    pub(super) rare: Vec<(usize, u8)>,
+    pub(crate) rare: Vec<(usize, u8)>,
     /// The slots of the heaps that may be the smaller part of a witness, from heap 0 on.
     pub(super) head: Vec<u8>,
     most_taken: usize,

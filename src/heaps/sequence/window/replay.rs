@@ -1,5 +1,5 @@
-//! Makes heaps again from a mark, to find the least period and the first heap that has it. The
-//! heaps have been checked before, so a guess is enough.
+//! Makes heaps again from a mark, to read them or to find the least period and the first heap that
+//! has it. The heaps have been checked before, so a guess is enough.
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ impl Replay {
     }
 
     /// A replay from the last mark that reaches back to this heap.
-    fn near(rule: &Rule, marks: &Marks, heap: u64) -> Self {
+    pub(super) fn near(rule: &Rule, marks: &Marks, heap: u64) -> Self {
         let reaching = marks.all.partition_point(|mark| mark.start() <= heap);
         Self::new(rule, &marks.all[reaching.max(1) - 1])
     }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::{Mark, PACE};
+use super::zeros;
 use crate::heaps::recurrence::Period;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::store::{Reader, RecordError, Topic};
@@ -88,4 +89,5 @@ impl Kept {
 /// Reads every window in the store, which brings out any fault in them.
 pub(crate) fn audit(monitor: &Monitor) {
     monitor.topics(PREFIX).iter().for_each(|topic| _ = restore(Some(topic), 0, monitor));
+    monitor.topics(zeros::PREFIX).iter().for_each(|topic| _ = zeros::restore(Some(topic), monitor));
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Verdict, Window};
+use super::{Statistics, Verdict, Window, Zeros, count_zeros};
 use crate::heaps::sequence::space::Histogram;
-use crate::heaps::sequence::{Reach, Sequence, Sequences};
+use crate::heaps::sequence::{Heap, Keeps, Reach, Scan, Sequence, Sequences};
 use crate::rules::heap::HeapGame;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Stop;
@@ -28,11 +28,15 @@ fn with_store(folder: &Path) -> Monitor {
     monitor
 }
 
+fn head(game: &HeapGame, start: u64) -> Vec<u16> {
+    let head = sequence(game, start);
+    (0..start).map(|heap| head.grundy(heap).unwrap() as u16).collect()
+}
+
 /// Opens a window after `start` heaps, and takes it to the heap `max`, or to one that it cannot
 /// pass.
 fn follow(game: &HeapGame, start: u64, max: u64, monitor: &Monitor) -> (Window, u64) {
-    let head = sequence(game, start);
-    let values: Vec<_> = (0..start).map(|heap| head.grundy(heap).unwrap() as u16).collect();
+    let values = head(game, start);
     let mut window = Window::new(game, &values, &mut Histogram::default(), monitor)
         .unwrap_or_else(|| panic!("{game} has no window at {start}"));
     let resumed_at = window.heaps();
@@ -90,6 +94,57 @@ fn an_open_game_has_the_largest_value_of_the_heaps_asked_for() {
         }
         assert!(window.peaks.len() > 1);
     }
+}
+
+/// The heaps are read from the register, from a mark, and past a period; the zeros are common in the
+/// games whose space counts parity.
+#[test]
+fn a_window_has_the_heaps_and_the_statistics_of_the_whole_sequence() {
+    const MAX: u64 = 700_000;
+    let (monitor, mut random) = (Monitor::default(), fastrand::Rng::with_seed(7));
+    for code in ["0.106", "0.104", "0.56", "0.051", "0.117", "0.156"] {
+        let (game, start) = (code.parse().unwrap(), 40_000);
+        let (mut window, values) = (follow(&game, start, MAX, &monitor).0, head(&game, MAX + 1));
+        for _ in 0..12 {
+            let (first, least) = (random.u64(start..=MAX), random.u64(..20));
+            let last = random.u64(first..=MAX);
+            let keeps = move |heap: Heap| heap.is_record || heap.grundy == least + heap.size % 2;
+            let mut scan = Scan::new(first..=last, Some(Box::new(keeps) as Keeps));
+            while window.show(&mut scan, &monitor).unwrap() {}
+            let mut largest = values[..first as usize].iter().copied().max().unwrap();
+            let all = (first..=last).map(|size| {
+                let value = values[size as usize];
+                let is_record = value > largest;
+                largest = largest.max(value);
+                Heap { size, grundy: value.into(), is_record }
+            });
+            assert!(
+                scan.next.is_none() && all.filter(|&heap| keeps(heap)).eq(scan.found),
+                "{code} from {first}"
+            );
+            let expected = Statistics::of(&game, &values[..=last as usize], &monitor).unwrap();
+            assert_eq!(
+                window.statistics(last, &values, &monitor).unwrap(),
+                expected,
+                "{code} to {last}"
+            );
+        }
+    }
+}
+
+/// The count goes on from the store, or where that has none is made again from the marks.
+#[test]
+fn the_zeros_are_counted_across_a_store() {
+    let (game, folder, max) = ("0.106".parse().unwrap(), tempfile::tempdir().unwrap(), 900_000);
+    follow(&game, 40_000, 500_000, &with_store(folder.path()));
+    let (monitor, values) = (with_store(folder.path()), head(&game, max + 1));
+    let (mut window, resumed_at) = follow(&game, 40_000, max, &monitor);
+    let expected = Statistics::of(&game, &values, &monitor).unwrap();
+    assert!(resumed_at > 400_000 && window.zeros.as_ref().unwrap().running.unwrap().0 > 800_000);
+    assert_eq!(window.statistics(max, &values, &monitor).unwrap(), expected);
+    let (head, rule) = (&values[..window.start as usize], &window.register.rule);
+    window.zeros = Zeros::new(rule, (window.start, count_zeros(head)), resumed_at, None, &monitor);
+    assert_eq!(window.statistics(max, &values, &monitor).unwrap(), expected);
 }
 
 #[test]
