@@ -8,6 +8,9 @@ const FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// Text that looks guarded already gets a guard too, since the reader takes one away.
 pub(super) fn for_spreadsheet(text: &str) -> Cow<'_, str> {
+    if text.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
+        return text.into();
+    }
     let looks_guarded = from_spreadsheet(text).len() < text.len() && !text.starts_with("'@");
     if looks_guarded || text.trim_start().starts_with(FORMULA) || text.starts_with(['\t', '\r']) {
         format!("'{text}").into()

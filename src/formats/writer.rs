@@ -16,7 +16,8 @@ const BUFFER: usize = 1 << 16;
 type Csv<'a> = csv::Writer<&'a mut dyn Write>;
 
 enum Sink<'a> {
-    Delimited(Box<Csv<'a>>),
+    /// With the record of the row that is being written.
+    Delimited(Box<Csv<'a>>, csv::ByteRecord),
     Lines(BufWriter<&'a mut dyn Write>),
 }
 
@@ -38,7 +39,7 @@ impl<'a> TableWriter<'a> {
                 .buffer_capacity(BUFFER)
                 .from_writer(out);
             csv.write_record(names).map_err(cause)?;
-            Sink::Delimited(csv.into())
+            Sink::Delimited(csv.into(), csv::ByteRecord::new())
         } else {
             Sink::Lines(BufWriter::with_capacity(BUFFER, out))
         };
@@ -64,7 +65,10 @@ impl<'a> TableWriter<'a> {
             self.header.right = cells.iter().map(Cell::is_set_right).collect();
         }
         match (&mut self.sink, self.format) {
-            (Sink::Delimited(csv), format) => delimited_row(csv, format, cells).map_err(cause)?,
+            (Sink::Delimited(csv, record), format) => {
+                fill(record, format, cells);
+                csv.write_byte_record(record).map_err(cause)?;
+            }
             // A sequence has no gaps, so it ends before its first unknown term.
             (_, Format::Bfile | Format::Terms) if self.has_unknown => return Ok(()),
             (_, Format::Bfile) => _ = writeln!(self.line, "{} {}", cells[0], term(&cells[1])),
@@ -101,7 +105,7 @@ impl<'a> TableWriter<'a> {
         }
         self.emit()?;
         match &mut self.sink {
-            Sink::Delimited(csv) => csv.flush(),
+            Sink::Delimited(csv, _) => csv.flush(),
             Sink::Lines(out) => out.flush(),
         }
     }
@@ -165,19 +169,21 @@ fn term<'c>(cell: &'c Cell<'c>) -> &'c Cell<'c> {
     }
 }
 
-fn delimited_row(csv: &mut Csv, format: Format, cells: &[Cell]) -> csv::Result<()> {
+fn fill(record: &mut csv::ByteRecord, format: Format, cells: &[Cell]) {
+    record.clear();
     for cell in cells {
         match cell {
-            Cell::Number(number) => csv.write_field(itoa::Buffer::new().format(*number)),
+            Cell::Number(number) => {
+                record.push_field(itoa::Buffer::new().format(*number).as_bytes());
+            }
             // Many readers of TSV only split at tabs and line ends.
             Cell::Text(text) if format == Format::Tsv => {
-                csv.write_field(&*escape::for_spreadsheet(&escape::on_one_line(text)))
+                record.push_field(escape::for_spreadsheet(&escape::on_one_line(text)).as_bytes());
             }
-            Cell::Text(text) => csv.write_field(&*escape::for_spreadsheet(text)),
-            _ => csv.write_field(cell.to_string()),
-        }?;
+            Cell::Text(text) => record.push_field(escape::for_spreadsheet(text).as_bytes()),
+            _ => record.push_field(cell.to_string().as_bytes()),
+        }
     }
-    csv.write_record(None::<&[u8]>)
 }
 
 /// The crate's own conversion hides the kind, by which a closed pipe is known.

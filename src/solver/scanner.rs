@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
-use std::vec;
 
 use super::budget::Budget;
 use super::handle::Solver;
@@ -15,18 +14,18 @@ use crate::runtime::monitor::JobThreads;
 use crate::runtime::stop::{Stop, Stopped};
 
 pub(crate) enum Scanned {
-    Known(Heap),
-    /// The size of a heap that a limit has left unknown, as it has all later ones.
-    Unknown(u64),
+    /// The next of the heaps that are wanted.
+    Known(Vec<Heap>),
+    /// The rest of the heaps, which a limit has left unknown; and the heap to which the work came.
+    Unknown(RangeInclusive<u64>, u64),
 }
 
-/// Yields the heaps that are wanted, and then those that may be.
+/// Yields the heaps that are wanted, a stretch at a time, and then those that may be.
 pub(crate) struct Scanner {
     scan: Scan,
     source: Source,
-    ready: vec::IntoIter<Heap>,
-    /// The last heap that has a value, once the scan has met one that has none.
-    complete_to: Option<u64>,
+    /// The number of heaps that are known, once a limit has ended the scan.
+    known: Option<u64>,
 }
 
 enum Source {
@@ -64,9 +63,10 @@ impl Solver {
             };
             found.into_iter().zip(games).map(hold).collect::<Result<_, _>>()?
         };
-        let scanner = |(place, source)| {
-            let (scan, ready) = (Scan::new(heaps.clone(), keeps(place)), Vec::new().into_iter());
-            Scanner { scan, source, ready, complete_to: None }
+        let scanner = |(place, source)| Scanner {
+            scan: Scan::new(heaps.clone(), keeps(place)),
+            source,
+            known: None,
         };
         Ok(sources.into_iter().enumerate().map(scanner).collect())
     }
@@ -101,53 +101,47 @@ impl Solver {
 }
 
 impl Scanner {
-    /// Up to which heap the game was computed or read, if the scan has met a heap beyond that.
-    pub(crate) fn complete_to(&self) -> Option<u64> {
-        self.complete_to
-    }
-
-    fn read_on(&mut self) -> Result<(), Error> {
+    /// Returns the number of heaps that are known, if a limit ends the scan.
+    fn read_on(&mut self) -> Result<Option<u64>, Error> {
         let scan = &mut self.scan;
-        let known = match &mut self.source {
+        match &mut self.source {
             Source::Held(sequence, stop) => {
-                let goes_on = scan.read(sequence)
-                    && (scan.next.is_none() || !scan.found.is_empty() || !stop.has_come());
+                let goes_on = scan.read(sequence) && (!scan.found.is_empty() || !stop.has_come());
                 let known =
                     if sequence.is_complete() { u64::MAX } else { sequence.computed_to() + 1 };
-                (!goes_on).then_some(known)
+                Ok((!goes_on).then_some(known))
             }
             Source::Followed { solver, game, max, enough, has_begun } => {
                 if !std::mem::replace(has_begun, true) {
                     solver.monitor.begin("solving", "heaps", Some(max.saturating_add(1)));
                 }
-                solver.follow((game, *max), scan, *enough)?
+                solver.follow((game, *max), scan, *enough)
             }
-        };
-        self.complete_to =
-            known.zip(scan.next).map(|(known, next)| known.min(next).saturating_sub(1));
-        self.ready = std::mem::take(&mut scan.found).into_iter();
-        Ok(())
+        }
     }
 }
 
 impl Iterator for Scanner {
     type Item = Result<Scanned, Error>;
 
-    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(heap) = self.ready.next() {
-                return Some(Ok(Scanned::Known(heap)));
-            }
-            let size = self.scan.next?;
-            if self.complete_to.is_some() {
-                self.scan.pass(size);
-                return Some(Ok(Scanned::Unknown(size)));
-            }
-            if let Err(error) = self.read_on() {
-                self.scan.next = None;
-                return Some(Err(error));
-            }
+        while self.scan.found.is_empty() {
+            let next = self.scan.next?;
+            let ending = match self.known {
+                Some(known) => {
+                    Ok(Scanned::Unknown(next..=self.scan.last, known.min(next).saturating_sub(1)))
+                }
+                None => match self.read_on() {
+                    Ok(known) => {
+                        self.known = known;
+                        continue;
+                    }
+                    Err(error) => Err(error),
+                },
+            };
+            self.scan.next = None;
+            return Some(ending);
         }
+        Some(Ok(Scanned::Known(std::mem::take(&mut self.scan.found))))
     }
 }

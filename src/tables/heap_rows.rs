@@ -1,11 +1,12 @@
 //! The rows of the heaps of some games, computed a batch of games at a time.
 
-use std::iter::once;
+use std::cell::RefCell;
+use std::iter::{once, once_with};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::kind::{Choice, Stream, in_batches};
+use super::kind::{Choice, Pieces, Stream, batches};
 use super::report::Late;
 use crate::engines::columns::{Column, Columns, Values};
 use crate::heaps::sequence::{Heap, Keeps, SparseSpace, WINDOW_REACH, WINDOW_START};
@@ -16,7 +17,8 @@ use crate::runtime::error::Error;
 use crate::solver::{Extra, Scanned, Scanner, Solver};
 use crate::value::Nimber;
 
-type HeapRows = Stream<Result<HeapRow, Error>>;
+/// The values of one game's heaps, which are computed when they are first needed.
+type DeferredValues = Box<dyn FnOnce() -> Result<Stream<Values>, Error>>;
 
 #[derive(Default)]
 pub(crate) struct HeapRow {
@@ -76,21 +78,24 @@ pub(super) struct HeapWork {
 }
 
 impl HeapWork {
-    pub(super) fn rows(self, games: &Games) -> HeapRows {
-        let (size, work, mut has_begun) = (self.batch(), Rc::new(self), false);
-        in_batches(games.each(), size, move |batch| {
+    pub(super) fn rows(self, games: &Games) -> Pieces<HeapRow> {
+        let (size, work) = (self.batch(), Rc::new(self));
+        Box::new(batches(games.each(), size).enumerate().flat_map(move |(number, batch)| {
             // No game helps another, so what the last batch has taught is of no more use.
-            if std::mem::replace(&mut has_begun, true) {
+            if number > 0 {
                 work.solver.forget();
             }
-            let games = work.games(batch)?;
-            Ok(match &work.first {
-                Some(choice) => {
-                    Box::new(work.first_rows(&games, choice)?.into_iter().flatten().map(Ok))
-                }
-                None => Box::new(work.rows_of(&games, work.sizes.clone())?.into_iter().flatten()),
-            })
-        })
+            work.rows_of_batch(batch).unwrap_or_else(|error| Box::new(once(Err(error))))
+        }))
+    }
+
+    fn rows_of_batch(self: &Rc<Self>, batch: Vec<HeapGame>) -> Result<Pieces<HeapRow>, Error> {
+        let games = self.games(batch)?;
+        let Some(choice) = &self.first else {
+            return Ok(Box::new(self.rows_of(&games, self.sizes.clone())?.into_iter().flatten()));
+        };
+        let rows: Stream<_> = Box::new(self.first_rows(&games, choice)?.into_iter().flatten());
+        Ok(Box::new(once(Ok(rows))))
     }
 
     /// Whether the Grundy sequence gives every column.
@@ -133,18 +138,19 @@ impl HeapWork {
         self: &Rc<Self>,
         games: &[Game],
         sizes: RangeInclusive<u64>,
-    ) -> Result<Vec<HeapRows>, Error> {
+    ) -> Result<Vec<Pieces<HeapRow>>, Error> {
         let values = (!self.is_of_sequences()).then(|| self.values(games, &sizes)).transpose()?;
         if !self.needs_records
             && self.space_to.is_none()
             && let Some(values) = values
         {
-            let rows = games.iter().cloned().zip(values).map(|(game, values)| -> HeapRows {
-                Box::new(
-                    values
-                        .zip(sizes.clone())
-                        .map(move |(values, size)| Ok(game.row(size, values?))),
-                )
+            let rows = games.iter().cloned().zip(values).map(|(game, values)| -> Pieces<_> {
+                let sizes = sizes.clone();
+                Box::new(once_with(move || -> Result<Stream<_>, _> {
+                    Ok(Box::new(
+                        values()?.zip(sizes).map(move |(values, size)| game.row(size, values)),
+                    ))
+                }))
             });
             return Ok(rows.collect());
         }
@@ -168,28 +174,33 @@ impl HeapWork {
     fn scanned(
         &self,
         game: Game,
-        mut scanner: Scanner,
-        mut values: Option<Stream<Result<Values, Error>>>,
-    ) -> HeapRows {
-        // A list of chosen rows says by itself how far it is complete, unless that is short of its first.
-        let (mut late, is_chosen) = (Some(Rc::clone(&self.late)), self.sieve.is_some());
-        Box::new(std::iter::from_fn(move || {
-            let scanned = scanner.next()?;
-            let values = values.as_mut().and_then(Iterator::next).transpose();
-            Some(scanned.and_then(|scanned| match scanned {
-                Scanned::Known(heap) => Ok(game.row_of(heap, values?)),
-                Scanned::Unknown(size) => {
-                    let late = late.take().filter(|_| !is_chosen || size == game.first);
-                    if let Some((late, heap)) = late.zip(scanner.complete_to()) {
-                        let said = format!(
-                            "the values of {:.60} are complete to heap {heap}",
-                            game.rules.to_string()
-                        );
+        scanner: Scanner,
+        mut deferred: Option<DeferredValues>,
+    ) -> Pieces<HeapRow> {
+        let (late, is_chosen, mut values) = (Rc::clone(&self.late), self.sieve.is_some(), None);
+        Box::new(scanner.map(move |scanned| -> Result<Stream<_>, _> {
+            if let Some(deferred) = deferred.take() {
+                values = Some(Rc::new(RefCell::new(deferred()?)));
+            }
+            let (game, values) = (game.clone(), values.clone());
+            let next_values = move || values.as_ref()?.borrow_mut().next();
+            Ok(match scanned? {
+                Scanned::Known(heaps) => {
+                    Box::new(heaps.into_iter().map(move |heap| game.row_of(heap, next_values())))
+                }
+                Scanned::Unknown(sizes, reached) => {
+                    // A list of chosen rows says by itself how far it is complete, once it has begun.
+                    if !is_chosen || *sizes.start() == game.first {
+                        let name = game.rules.to_string();
+                        let said =
+                            format!("the values of {name:.60} are complete to heap {reached}");
                         late.reach.set(late.reach.take().or(Some(said)));
                     }
-                    Ok(game.row(size, values?.unwrap_or_default()))
+                    Box::new(
+                        sizes.map(move |size| game.row(size, next_values().unwrap_or_default())),
+                    )
                 }
-            }))
+            })
         }))
     }
 
@@ -198,14 +209,12 @@ impl HeapWork {
         self: &Rc<Self>,
         games: &[Game],
         sizes: &RangeInclusive<u64>,
-    ) -> Result<Vec<Stream<Result<Values, Error>>>, Error> {
+    ) -> Result<Vec<DeferredValues>, Error> {
         const SHORT: u64 = 4096;
         if games.len() == 1 || sizes.end().saturating_sub(*sizes.start()) >= SHORT {
-            let of_game = |game: &Game| {
-                let (work, sizes) = (Rc::clone(self), sizes.clone());
-                in_batches(once(game.rules.clone()), 1, move |game| {
-                    Ok(Box::new(work.solver.heaps(&game[0], sizes.clone(), &work.columns)?.map(Ok)))
-                })
+            let of_game = |game: &Game| -> DeferredValues {
+                let (work, game, sizes) = (Rc::clone(self), game.rules.clone(), sizes.clone());
+                Box::new(move || work.solver.heaps(&game, sizes, &work.columns))
             };
             return Ok(games.iter().map(of_game).collect());
         }
@@ -214,8 +223,11 @@ impl HeapWork {
             .flat_map(|game| sizes.clone().map(|size| Component::heap(&game.rules, size)));
         let positions: Vec<_> = heaps.map(Position::of).collect();
         let mut values = self.solver.solve(&positions, &self.columns)?.into_iter();
-        let of_game = |_| values.by_ref().take(sizes.clone().count()).map(Ok).collect::<Vec<_>>();
-        Ok(games.iter().map(of_game).map(|values| Box::new(values.into_iter()) as _).collect())
+        let of_game = |_| -> DeferredValues {
+            let values: Vec<_> = values.by_ref().take(sizes.clone().count()).collect();
+            Box::new(move || Ok(Box::new(values.into_iter())))
+        };
+        Ok(games.iter().map(of_game).collect())
     }
 
     /// For each game, its first row that meets the conditions or may do so. The games that have none
@@ -237,11 +249,10 @@ impl HeapWork {
             }
             let round: Vec<_> = open.iter().map(|&place| games[place].clone()).collect();
             let to = self.round_end(from, &round);
-            for (&place, mut rows) in open.iter().zip(self.rows_of(&round, from..=to)?) {
-                let may_hold = |row: &Result<_, _>| {
-                    row.as_ref().map_or(true, |row| choice.holds(row) != Some(false))
-                };
-                found[place] = rows.find(may_hold).transpose()?;
+            for (&place, pieces) in open.iter().zip(self.rows_of(&round, from..=to)?) {
+                let mut firsts = pieces
+                    .map(|rows| Ok::<_, Error>(rows?.find(|row| choice.holds(row) != Some(false))));
+                found[place] = firsts.find_map(Result::transpose).transpose()?;
             }
             open.retain(|&place| found[place].is_none());
             next = (to < *self.sizes.end()).then(|| to + 1);

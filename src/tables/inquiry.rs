@@ -193,9 +193,12 @@ impl<'a> Inquiry<'a> {
                     self.solver.scanners(std::slice::from_ref(game), reach, &|_| None, false)?;
                 let mut asked = near.iter().peekable();
                 for scanned in scanner.into_iter().flatten() {
-                    let Scanned::Known(heap) = scanned? else { break };
-                    while let Some(&(_, _, ticket)) = asked.next_if(|asked| asked.1 == heap.size) {
-                        self.scans.insert(ticket, Some(heap));
+                    let Scanned::Known(heaps) = scanned? else { break };
+                    for heap in heaps {
+                        while let Some(&(.., ticket)) = asked.next_if(|asked| asked.1 == heap.size)
+                        {
+                            self.scans.insert(ticket, Some(heap));
+                        }
                     }
                 }
                 if self.solver.has_stopped() {

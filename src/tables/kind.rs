@@ -1,7 +1,5 @@
 //! What a kind of table is.
 
-use std::iter::once;
-
 use super::column::{Entry, Spec};
 use super::condition::{Test, all_hold};
 use super::findings::Verdict;
@@ -19,6 +17,9 @@ use crate::solver::Solver;
 
 /// Keys and rows are streamed, so that millions of them need not be held.
 pub(crate) type Stream<T> = Box<dyn Iterator<Item = T>>;
+
+/// Rows in pieces, each of which is computed when it is taken.
+pub(crate) type Pieces<R> = Stream<Result<Stream<R>, Error>>;
 
 /// A kind of table. A value of the type is the arguments of one such table.
 pub(crate) trait TableKind: Sized + Send + 'static {
@@ -134,16 +135,13 @@ impl TableJob<'_> {
         self.needed.iter().any(|spec| spec.name == name)
     }
 
-    /// Rows that are computed as they are taken. An error before the first is that of the job; a
-    /// later one ends them, and the report then has it.
-    pub(crate) fn streamed<R: 'static>(
-        &self,
-        mut rows: Stream<Result<R, Error>>,
-    ) -> Result<Stream<R>, Error> {
-        let (first, late) = (rows.next().transpose()?, self.report.late.clone());
+    /// The rows of all pieces. An error in the first is that of the job; a later one ends the rows, and
+    /// the report then has it.
+    pub(crate) fn streamed<R: 'static>(&self, mut pieces: Pieces<R>) -> Result<Stream<R>, Error> {
+        let (first, late) = (pieces.next().transpose()?, self.report.late.clone());
         let later =
-            rows.map_while(move |row| row.map_err(|error| late.error.set(Some(error))).ok());
-        Ok(Box::new(first.into_iter().chain(later)))
+            pieces.map_while(move |rows| rows.map_err(|error| late.error.set(Some(error))).ok());
+        Ok(Box::new(first.into_iter().chain(later).flatten()))
     }
 
     /// All items; or after a stop those that have been listed, and the report then says so.
@@ -160,17 +158,14 @@ impl TableJob<'_> {
     }
 }
 
-/// The rows of each batch of this many keys in turn, each computed when its first row is taken.
-pub(crate) fn in_batches<K: 'static, R: 'static>(
-    mut keys: impl Iterator<Item = K> + 'static,
+/// The items, this many at a time.
+pub(crate) fn batches<T>(
+    mut items: impl Iterator<Item = T>,
     size: usize,
-    mut rows: impl FnMut(Vec<K>) -> Result<Stream<Result<R, Error>>, Error> + 'static,
-) -> Stream<Result<R, Error>> {
-    let next = move || {
-        Some(keys.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
-    };
-    let rows = move |batch| rows(batch).unwrap_or_else(|error| Box::new(once(Err(error))));
-    Box::new(std::iter::from_fn(next).flat_map(rows))
+) -> impl Iterator<Item = Vec<T>> {
+    std::iter::from_fn(move || {
+        Some(items.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
+    })
 }
 
 /// The check of one file.

@@ -55,7 +55,7 @@ fn the_records_agree_with_the_standard_and_the_published_tables() {
     }
 }
 
-/// The commands take hours, so each gets only a moment: to read its table, and to find no difference.
+/// Most commands take hours, so each gets only a moment: to read its table, and to find no difference.
 #[test]
 fn each_record_has_a_command_that_checks_it() {
     let page = include_str!("../../docs/records.md");
@@ -71,6 +71,8 @@ fn each_record_has_a_command_that_checks_it() {
     }
     for command in commands {
         let line = format!("cd \"$ROOT/tables/records\" && {command} --time-limit 0.1");
-        Desk::new().expect(&line, 3, "the time limit stopped the work");
+        let run = Desk::new().run(&line);
+        let ending = if run.status == 0 { "rows agree" } else { "the time limit stopped the work" };
+        assert!([0, 3].contains(&run.status) && run.err.contains(ending), "{line}: {}", run.err);
     }
 }

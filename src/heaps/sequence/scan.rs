@@ -71,7 +71,7 @@ impl Scan {
     }
 
     /// Goes on after this heap.
-    pub(crate) fn pass(&mut self, heap: u64) {
+    pub(super) fn pass(&mut self, heap: u64) {
         self.next = (heap < self.last).then(|| heap + 1);
     }
 

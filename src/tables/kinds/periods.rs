@@ -9,7 +9,7 @@ use crate::rules::heap::HeapGame;
 use crate::rules::notation::Games;
 use crate::solver::{Budget, Extra, PeriodRow, Solver};
 use crate::tables::breaks::{Break, GameRow, first_breaks};
-use crate::tables::kind::in_batches;
+use crate::tables::kind::batches;
 use crate::tables::stated_period::{StatedReach, limit_after_break};
 
 pub(crate) struct Periods {
@@ -163,11 +163,11 @@ impl TableKind for Periods {
         let (solver, size) =
             (job.solver.within(&Budget::new()), BATCH + self.games.named().count());
         job.report.rows = if job.request.shard.is_none() { self.games.count() } else { 0 };
-        job.streamed(in_batches(keys, size, move |games| {
+        job.streamed(Box::new(batches(keys, size).map(move |games| -> Result<Stream<_>, _> {
             let limits: Vec<_> = games.iter().map(|game| (game, self.limit)).collect();
             let rows = solver.periods(&limits, extra)?;
-            Ok(Box::new(games.into_iter().zip(rows).map(Ok)))
-        }))
+            Ok(Box::new(games.into_iter().zip(rows)))
+        })))
     }
 
     fn ask(row: &StatedRow, check: &mut Check<PeriodClaims>) -> Result<Ticket, Error> {
