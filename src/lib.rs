@@ -68,7 +68,7 @@ pub use tables::{
     Discrepancy, Figure, Filter, HeapColumn, Layout, Mark, Query, Reproduction, SproutsFamily,
     Styling, Table, Verification, VerifyOptions,
 };
-pub use value::{Class, Genus, NimValues, Outcome, Play};
+pub use value::{Class, Genus, NimValues, Outcome, Phylum, Play, ShortGenus};
 
 /// The examples of the guide are tests.
 #[cfg(doctest)]

@@ -1,7 +1,7 @@
 //! The columns of a table, and what is known of one row.
 
 use crate::rules::Position;
-use crate::value::{Class, Exponents, Genus, NimValues, Nimber, Outcome, Play};
+use crate::value::{Class, Exponents, Genus, NimValues, Nimber, Outcome, Phylum, Play, ShortGenus};
 
 /// A value that can be asked for: one column of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,12 +25,16 @@ pub enum Column {
     WinningMove,
     /// [`Values::misere_winning_move`]
     MisereWinningMove,
+    /// [`Values::phylum`]
+    Phylum,
+    /// [`Values::short_genus`]
+    ShortGenus,
 }
 
 impl Column {
     pub(crate) const NORMAL: &[Self] = &[Self::Outcome, Self::Grundy];
     pub(crate) const MISERE: &[Self] = Self::ALL.split_at(6).0;
-    /// All but the winning moves.
+    /// Those of misère play and the genus.
     pub(crate) const VALUES: &[Self] = Self::ALL.split_at(7).0;
     /// Every column. A later release may add to them.
     pub const ALL: &[Self] = &[
@@ -43,6 +47,8 @@ impl Column {
         Self::Genus,
         Self::WinningMove,
         Self::MisereWinningMove,
+        Self::Phylum,
+        Self::ShortGenus,
     ];
 
     /// The column's name in a header and in `--columns`.
@@ -58,6 +64,8 @@ impl Column {
             Self::Genus => "genus",
             Self::WinningMove => "winning_move",
             Self::MisereWinningMove => "misere_winning_move",
+            Self::Phylum => "phylum",
+            Self::ShortGenus => "short_genus",
         }
     }
 
@@ -93,6 +101,10 @@ impl Columns {
         self.0 >> column as u8 & 1 == 1
     }
 
+    fn has_any(self, columns: &[Column]) -> bool {
+        columns.iter().any(|&column| self.has(column))
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Column> {
         Column::ALL.iter().copied().filter(move |&column| self.has(column))
     }
@@ -109,17 +121,28 @@ impl Columns {
 
     /// Whether the columns need the Grundy value of this kind of play, and not just the outcome.
     pub(crate) fn need_grundy(self, play: Play) -> bool {
-        [Column::grundy_in(play), Column::NimValues, Column::Genus].into_iter().any(|c| self.has(c))
+        self.has_any(&[
+            Column::grundy_in(play),
+            Column::NimValues,
+            Column::Genus,
+            Column::ShortGenus,
+        ])
     }
 
     pub(crate) fn need_outcome(self, play: Play) -> bool {
         self.need_grundy(play) || self.has(Column::outcome_in(play))
     }
 
+    pub(crate) fn need_class(self) -> bool {
+        self.has(Column::Class) || self.need_phylum()
+    }
+
+    pub(crate) fn need_phylum(self) -> bool {
+        self.has_any(&[Column::Phylum, Column::ShortGenus])
+    }
+
     pub(crate) fn need_misere_play(self) -> bool {
-        self.need_outcome(Play::Misere)
-            || self.has(Column::Class)
-            || self.has(Column::MisereWinningMove)
+        self.need_outcome(Play::Misere) || self.need_class() || self.has(Column::MisereWinningMove)
     }
 
     /// Whether all the columns follow from the Grundy value in normal play.
@@ -145,6 +168,9 @@ pub struct Values {
     misere_outcome: Option<Outcome>,
     misere_grundy: Option<u64>,
     pub(crate) class: Option<Class>,
+    phylum: Option<Phylum>,
+    /// Whether it equals a nim heap in misère play.
+    is_nim_heap: Option<bool>,
     exponents: Option<Exponents>,
     /// By kind of play. Few tables ask for them, so they take no room in the others.
     pub(crate) moves: Option<Box<[Option<WinningMove>; 2]>>,
@@ -180,6 +206,15 @@ impl Values {
         self.exponents = Some(exponents);
     }
 
+    pub(crate) fn set_phylum(&mut self, phylum: Phylum) {
+        self.phylum = Some(phylum);
+    }
+
+    /// Whether the position equals the nim heap of its Grundy value in misère play.
+    pub(crate) fn set_nim_heap(&mut self, is_nim_heap: bool) {
+        self.is_nim_heap = Some(is_nim_heap);
+    }
+
     pub(crate) fn set_move(&mut self, play: Play, found: WinningMove) {
         self.moves.get_or_insert_default()[play as usize] = Some(found);
     }
@@ -209,6 +244,8 @@ impl Values {
             Column::Genus => self.grundy.is_some() && self.exponents.is_some(),
             Column::WinningMove => self.winning_move().is_some(),
             Column::MisereWinningMove => self.misere_winning_move().is_some(),
+            Column::Phylum => self.phylum.is_some(),
+            Column::ShortGenus => self.short_genus().is_some(),
         }
     }
 
@@ -252,6 +289,24 @@ impl Values {
     #[must_use]
     pub fn genus(&self) -> Option<Genus> {
         Some(Genus { grundy: self.grundy?, exponents: self.exponents.clone()? })
+    }
+
+    /// The class, with restive and restless games told apart from the other wild ones.
+    #[must_use]
+    pub fn phylum(&self) -> Option<Phylum> {
+        self.phylum
+    }
+
+    /// The genus in the shorthand of *Winning Ways*.
+    #[must_use]
+    pub fn short_genus(&self) -> Option<ShortGenus> {
+        if self.is_nim_heap? {
+            self.grundy.map(ShortGenus::NimHeap)
+        } else if self.phylum?.needs_genus() {
+            self.genus().map(ShortGenus::Genus)
+        } else {
+            self.nim_values().map(ShortGenus::NimValues)
+        }
     }
 
     /// A move that wins in normal play. Which one it is does not depend on the threads.

@@ -6,7 +6,7 @@ use crate::engines::columns::{Column, Values, WinningMove};
 use crate::formats::Cell;
 use crate::formats::input::{self, Fault, Field};
 use crate::rules::Position;
-use crate::value::Outcome;
+use crate::value::{Outcome, Phylum};
 
 const fn value(column: Column, content: Content) -> ColumnSpec {
     ColumnSpec { value: Some(column), ..result(column.name(), content) }
@@ -23,6 +23,8 @@ const GRUNDY: ColumnSpec = value(Column::Grundy, Content::Number)
 const MISERE_OUTCOME: ColumnSpec = value(Column::MisereOutcome, Content::Outcome).term_rank(1);
 const MISERE_GRUNDY: ColumnSpec = value(Column::MisereGrundy, Content::Number).term_rank(0);
 const NIM_VALUES: ColumnSpec = value(Column::NimValues, Other(read_nim_values));
+const PHYLUM: ColumnSpec = value(Column::Phylum, Words(&Phylum::NAMES));
+const SHORT_GENUS: ColumnSpec = value(Column::ShortGenus, Other(read_short_genus));
 
 /// In the order of [`Column::ALL`].
 pub(crate) static VALUE_COLUMNS: [Entry<Values>; Column::ALL.len()] = [
@@ -47,6 +49,10 @@ pub(crate) static VALUE_COLUMNS: [Entry<Values>; Column::ALL.len()] = [
     entry(value(Column::MisereWinningMove, Text).blank(Blank::Anywhere), |values| {
         winning_move(values.misere_winning_move())
     }),
+    entry(PHYLUM.axis("Phylum").axis_rank(8), |values| {
+        values.phylum().map_or(Cell::Unknown, |phylum| Cell::text(phylum.name()))
+    }),
+    entry(SHORT_GENUS.axis(GRUNDY_AXIS).axis_rank(7), |values| power(values.short_genus())),
 ];
 
 pub(crate) const LIVES: ColumnSpec = result("lives", Content::Number);
@@ -108,6 +114,11 @@ fn read_nim_values(field: &Field) -> Result<Cell<'static>, Fault> {
 fn read_genus(field: &Field) -> Result<Cell<'static>, Fault> {
     let genus = input::genus(&field.text);
     Ok(power(Some(genus.ok_or_else(|| field.expected("a genus such as 4^146"))?)))
+}
+
+fn read_short_genus(field: &Field) -> Result<Cell<'static>, Fault> {
+    let genus = input::short_genus(&field.text);
+    Ok(power(Some(genus.ok_or_else(|| field.expected("a short genus such as 3, 1^1 or 4^146"))?)))
 }
 
 fn read_options(field: &Field) -> Result<Cell<'static>, Fault> {

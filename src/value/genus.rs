@@ -39,10 +39,12 @@ impl Genus {
 impl fmt::Display for Genus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}^", self.grundy)?;
-        self.exponents.0.iter().try_for_each(|&Nimber(value)| {
-            if value > 9 { write!(f, "({value})") } else { write!(f, "{value}") }
-        })
+        self.exponents.0.iter().try_for_each(|&Nimber(value)| write_exponent(f, value))
     }
+}
+
+pub(super) fn write_exponent(f: &mut fmt::Formatter<'_>, value: u64) -> fmt::Result {
+    if value > 9 { write!(f, "({value})") } else { write!(f, "{value}") }
 }
 
 /// The shortest list, of two or more, whose last two exponents alternate for ever.

@@ -34,7 +34,10 @@ impl Sweep {
         mut go_on: impl FnMut() -> bool,
     ) -> Result<Option<Values>, Error> {
         let Self { nimbers, last_met, classes, genera } = self;
-        if columns.has(Column::WinningMove) || columns.has(Column::MisereWinningMove) {
+        if columns.has(Column::WinningMove)
+            || columns.has(Column::MisereWinningMove)
+            || columns.need_phylum()
+        {
             return Ok(None);
         }
         if !columns.need_misere_play() {

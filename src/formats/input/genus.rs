@@ -1,7 +1,7 @@
 //! The spellings of a genus and of nim-values.
 
 use crate::rules::text::characters;
-use crate::value::{Exponents, Genus, NimValues, Nimber};
+use crate::value::{Exponents, Genus, NimValues, Nimber, ShortGenus};
 
 /// The base and the exponent of `4^146`, `4^{146}` or `4¹⁴⁶`.
 fn power(text: &str) -> Option<(u64, String)> {
@@ -27,10 +27,9 @@ pub(crate) fn nim_values(text: &str) -> Option<NimValues> {
     Some(NimValues { grundy, misere_grundy: exponent.trim_matches(['(', ')']).parse().ok()? })
 }
 
-/// In the shorthand of *Winning Ways* and CGSuite, no exponent stands for a nim heap, and a single
-/// one for a tame or a restive game. Dots after the exponents say what holds anyway: that the last
-/// two go on in turn.
-pub(crate) fn genus(text: &str) -> Option<Genus> {
+/// No exponent stands for a nim heap, and a single one for a tame or a restive game. Dots after the
+/// exponents say what holds anyway: that the last two go on in turn.
+pub(crate) fn short_genus(text: &str) -> Option<ShortGenus> {
     const DOTS: [&str; 6] = [r"\ldots", r"\cdots", r"\dots", "…", "⋯", "..."];
     let plain = String::from_iter(characters(text));
     let undotted = DOTS.iter().fold(plain, |text, dots| text.replace(dots, "\0"));
@@ -38,20 +37,33 @@ pub(crate) fn genus(text: &str) -> Option<Genus> {
     let (text, after) = (parts.next()?, parts.next());
     let (grundy, exponents) = power(text)?;
     let list = exponent_list(&exponents)?;
-    let exponents = match (&list[..], after) {
-        (_, Some(after)) if list.len() < 2 || !after.chars().all(|c| " .}$".contains(c)) => {
-            return None;
+    if after.is_some_and(|after| list.len() < 2 || !after.chars().all(|c| " .}$".contains(c))) {
+        return None;
+    }
+    Some(match list[..] {
+        [] => ShortGenus::NimHeap(grundy),
+        [misere_grundy] => ShortGenus::NimValues(NimValues { grundy, misere_grundy }),
+        _ => {
+            let exponents = Exponents::new(list.into_iter().map(Nimber).collect());
+            ShortGenus::Genus(Genus { grundy, exponents })
         }
-        ([], _) => Exponents::of_tame(NimValues::of_nim_heap(grundy)),
-        // A restive game with the exponent 2 or 3 goes on as a nim heap of that size does.
-        (&[small @ (2 | 3)], _) if grundy < 2 => {
-            Exponents::new(vec![Nimber(small), Nimber(small ^ 2)])
-        }
-        // With a larger exponent it goes on as a tame game does.
-        (&[misere_grundy], _) => Exponents::of_tame(NimValues { grundy, misere_grundy }),
-        _ => Exponents::new(list.into_iter().map(Nimber).collect()),
+    })
+}
+
+/// In full, or in the shorthand of *Winning Ways* and CGSuite.
+pub(crate) fn genus(text: &str) -> Option<Genus> {
+    let values = match short_genus(text)? {
+        ShortGenus::Genus(genus) => return Some(genus),
+        ShortGenus::NimHeap(size) => NimValues::of_nim_heap(size),
+        ShortGenus::NimValues(values) => values,
     };
-    Some(Genus { grundy, exponents })
+    let exponents = match (values.grundy, values.misere_grundy) {
+        // A restive game with the exponent 2 or 3 goes on as a nim heap of that size does.
+        (0 | 1, small @ (2 | 3)) => Exponents::new(vec![Nimber(small), Nimber(small ^ 2)]),
+        // With a larger exponent it goes on as a tame game does.
+        _ => Exponents::of_tame(values),
+    };
+    Some(Genus { grundy: values.grundy, exponents })
 }
 
 /// `8(10)`, or as CGSuite writes it `(8,10)`.

@@ -22,7 +22,7 @@ mod text;
 mod title;
 
 pub(crate) use field::{Fault, Field};
-pub(crate) use genus::{genus, nim_values};
+pub(crate) use genus::{genus, nim_values, short_genus};
 pub(crate) use grid::Keys;
 #[cfg(any(feature = "cli", feature = "internals"))]
 pub(crate) use numbers::Numbers;
