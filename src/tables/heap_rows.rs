@@ -242,8 +242,14 @@ impl HeapWork {
             ((0..games.len()).collect::<Vec<_>>(), self.sizes.clone().next());
         while let Some(from) = next.filter(|_| !open.is_empty()) {
             if from > *self.sizes.start() && self.solver.has_stopped() {
+                // One row that may pass stands for all that were not reached.
+                let mut sizes: Vec<_> = choice.numbers().chain([from]).collect();
+                sizes.retain(|size| (from..=*self.sizes.end()).contains(size));
+                sizes.sort_unstable();
                 for &place in &open {
-                    found[place] = Some(games[place].row(from, Values::default()));
+                    let mut rows =
+                        sizes.iter().map(|&size| games[place].row(size, Values::default()));
+                    found[place] = rows.find(|row| choice.holds(row) != Some(false));
                 }
                 break;
             }

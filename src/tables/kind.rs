@@ -223,6 +223,14 @@ impl<R> Choice<R> {
         Self { cells: tests.iter().map(|test| cell_of(test.spec)).collect(), tests }
     }
 
+    /// The numbers that the tests name, each with the next. Only at those can a test begin to hold.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u64> {
+        let cells = self.tests.iter().flat_map(|test| &test.values);
+        let named =
+            cells.filter_map(|cell| if let Cell::Number(n) = *cell { Some(n) } else { None });
+        named.flat_map(|n| [n, n.saturating_add(1)])
+    }
+
     /// `None` if that depends on a cell that is not known.
     pub(crate) fn holds(&self, row: &R) -> Option<bool> {
         all_hold(&self.tests, self.cells.iter().map(|cell| cell(row)))

@@ -119,3 +119,14 @@ fn no_row_is_the_first_after_one_that_is_not_known() {
     let line = "nimtab solve T0 S80 T1 --where outcome=N --first --time-limit $LIMIT";
     assert_eq!(Desk::new().stopped(line, "row of S80", |_| true), "position,outcome,grundy\n");
 }
+
+#[test]
+fn a_stop_is_reported_whichever_heaps_are_excluded() {
+    let excluded: Vec<_> = (151..170).map(|n| format!("--where 'n!={n}'")).collect();
+    let line = "nimtab heaps 0.6 --min 151 --max 200 --columns class --where class=wild --first";
+    Desk::new().expect(
+        &format!("{line} {} --time-limit 0.2s", excluded.join(" ")),
+        3,
+        "time limit",
+    );
+}

@@ -260,3 +260,29 @@ fn bands_fit_the_page_of_a_plain_article() {
         }
     }
 }
+
+#[test]
+fn a_row_of_grundys_game_is_no_header() {
+    let desk = Desk::new();
+    for games in ["kayles grundy", "grundy kayles", "grundy"] {
+        for (max, extension) in [(0, "csv"), (8, "md"), (90, "tex")] {
+            let file = format!("a.{extension}");
+            desk.output(&format!("nimtab heaps {games} --max {max} --grid --out {file}"));
+            let (run, rows) =
+                (desk.run(&format!("nimtab verify {file}")), (max + 1) * games.split(' ').count());
+            assert!(
+                (run.out + &run.err).contains(&format!("{rows} of {rows} rows agree")),
+                "{games} {max}"
+            );
+        }
+    }
+    desk.output("nimtab heaps kayles grundy --max 8 --grid | sed '$s/,2,/,99,/' > a.csv");
+    desk.expect("nimtab verify a.csv", 1, "");
+    desk.output("nimtab heaps kayles --wrap 4 --min 4 --max 7 | nimtab verify -");
+}
+
+#[test]
+fn with_a_saltus_every_loss_is_an_exception() {
+    let nim = output("heaps nim --wrap period --columns outcome --format markdown");
+    assert!(nim.ends_with("| 0 | **P** |\n| 1 | N |\n"), "{nim}");
+}

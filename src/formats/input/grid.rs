@@ -11,6 +11,8 @@ pub(super) struct Unrolling {
     /// The [names](Field::name) in the first header: that of the value, and the labels.
     pub(super) header: Vec<String>,
     pub(super) keys: Keys,
+    /// Whether the label of a row is a game.
+    pub(super) has_games: bool,
 }
 
 impl Unrolling {
@@ -22,23 +24,38 @@ impl Unrolling {
         first: usize,
     ) -> impl Iterator<Item = Result<Line, Fault>> + 'r {
         let mut header: Vec<_> = self.header.iter().map(|name| Field::at(first, 1, name)).collect();
-        let is_header =
-            |row: &[Field]| row.first().is_some_and(|cell| cell.name() == self.header[0]);
         let mut lines = lines.peekable();
         let bands = std::iter::from_fn(move || {
             let mut row = match lines.next()? {
                 Ok(Line::Row(row)) => row,
                 other => return Some(vec![other]),
             };
-            if is_header(&row) {
+            if self.is_header(&row, &header) && (!self.has_games || lines.peek().is_some()) {
                 while row.pop_if(|last| last.text.is_empty()).is_some() {}
                 header = row;
                 return Some(Vec::new());
             }
-            let is_last = !matches!(lines.peek(), Some(Ok(Line::Row(next))) if !is_header(next));
+            let is_last = !matches!(lines.peek(), Some(Ok(Line::Row(next))) if !self.is_header(next, &header));
             Some(self.cells(&header, &row, is_last).unwrap_or_else(|fault| vec![Err(fault)]))
         });
         bands.flatten()
+    }
+
+    /// `grundy` is a value and a game. So among games, a header must repeat the labels of the one
+    /// `before` it, or count on from them. Only `grundy,0` is true as a row and repeats a header too.
+    fn is_header(&self, row: &[Field], before: &[Field]) -> bool {
+        let numbers = |row: &[Field]| -> Vec<_> {
+            row[1..].iter().map_while(|label| label.number().ok()).collect()
+        };
+        let follows = || {
+            let (labels, before) = (numbers(row), numbers(before));
+            let mut all = before.last().into_iter().chain(&labels);
+            let first = all.next().copied().unwrap_or_default();
+            labels == before && labels != [0]
+                || !labels.is_empty() && all.zip(1..).all(|(&n, k)| n.checked_sub(first) == Some(k))
+        };
+        row.first().is_some_and(|cell| cell.name() == self.header[0])
+            && (!self.has_games || follows())
     }
 
     /// A row that has lost a cell has shifted the later ones, so only the last row may be short.

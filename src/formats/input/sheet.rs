@@ -113,8 +113,9 @@ impl<'a> Sheet<'a> {
     pub(crate) fn unroll(&mut self, key_names: &[&str], keys: Keys) {
         let names = key_names.iter().map(ToString::to_string).chain([self.names[0].clone()]);
         let names = names.collect();
-        self.unrolling =
-            Some(Unrolling { header: std::mem::replace(&mut self.names, names), keys });
+        let (header, has_games) =
+            (std::mem::replace(&mut self.names, names), key_names[0] == "game");
+        self.unrolling = Some(Unrolling { header, keys, has_games });
     }
 
     pub(crate) fn is_grid(&self) -> bool {

@@ -150,7 +150,12 @@ impl Heaps {
                 Err(Error::Memory(_) | Error::Limit(_)) => continue,
                 found => found?,
             };
-            if let Some(period @ Period { length, preperiod, .. }) = sequence.period() {
+            if let Some(mut period) = sequence.period() {
+                // With a saltus the outcomes repeat one period later, when no value is 0 any more.
+                if period.saltus > 0 && !self.columns.contains(&Column::Grundy.into()) {
+                    period = Period::plain(period.length, period.preperiod + period.length);
+                }
+                let Period { length, preperiod, .. } = period;
                 let end = || {
                     preperiod
                         .max(self.min)
