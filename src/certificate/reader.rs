@@ -314,7 +314,9 @@ impl StatementReader<'_> {
     fn ruleset(&self, id: String) -> Result<Statement, ParseError> {
         let mut known =
             self.parser.rulesets().iter().chain(Rules::built_in().map(|rules| rules as &Rules));
-        if known.clone().any(|rules| rules.id().to_string() == id) {
+        let name = unescaped(id.split(' ').next().unwrap_or_default()).replace('_', "/");
+        let of_sizes = Rules::of_sizes(&name).and_then(Result::ok);
+        if known.clone().chain(&of_sizes).any(|rules| rules.id().to_string() == id) {
             return Ok(Statement::Ruleset(id));
         }
         let cause = match (id.starts_with("file-"), known.any(|rules| rules.prefix() == "@")) {

@@ -23,7 +23,7 @@ use crate::tables::Query;
 #[derive(Args)]
 #[command(after_help = "\
 A position is a sum, joined by +, of nim heaps (*3), strips (T5), heaps of a game (0.07:12,
-kayles:5, 0.3F:9, subtract-squares:40, ruler:12), positions of Wythoff's game (wythoff:3x5),
+kayles:5, 0.3F:9, subtract-squares:40, ruler:12), vector and tartan games (wythoff:3x5, take/nx0/0xn/1x2:3x5, rugs:3x4),
 Sprouts names (S4, A4, 0L3, 0P3), Sprouts strings (0*2.AB|AB or 0.0.AB.}AB.}]!),
 boards (aces:3x4, aces:AAK/Q.A/JJA, cram:5x7, cram:xx./xxx), games in braces
 ({*0, *2, {*1}+T3}) and positions of the file that --ruleset names (@name).

@@ -36,7 +36,7 @@ Examples:
 pub(super) struct Verify {
     /// A table in any format, a b-file, terms, a .spr file or a certificate; - is standard input
     file: PathBuf,
-    /// The game whose heaps the rows are; for a grid or its antidiagonals cram, aces or wythoff [default: what fits them]
+    /// The game whose heaps the rows are; for a grid or its antidiagonals, a game that `boards` takes [default: what fits them]
     #[arg(long, group = "series")]
     game: Option<String>,
     /// The rows are this Sprouts family: S or A by spots, L or P as a grid or its antidiagonals

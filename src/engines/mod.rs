@@ -8,3 +8,4 @@ pub(crate) mod misere;
 pub(crate) mod normal;
 pub(crate) mod search;
 pub(crate) mod trees;
+pub(crate) mod vector;

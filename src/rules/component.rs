@@ -16,8 +16,9 @@ use super::ruleset::{Flow, MAX_KEY, Notation, Prior, RulesId};
 use super::shortcuts::{Replacement, Shortcuts};
 use super::sprouts::Sprouts;
 use super::sum::Sum;
+use super::tartan::Tartan;
 use super::theorems::Theorems;
-use super::wythoff::Wythoff;
+use super::vector::{VectorGame, Wythoff};
 use crate::runtime::error::Error;
 use crate::value::{Nimber, Play};
 
@@ -45,6 +46,28 @@ impl Component {
     pub(crate) fn is_tame_by_theorem(&self) -> bool {
         matches!(self, Self::Heap(game, _) if game.subtracts_without_bound())
             || self.theorems().is_some()
+    }
+
+    /// Its rules and its key, if it is of a vector game.
+    pub(crate) fn of_vector_game(&self) -> Option<(&Rules, &[u64])> {
+        if let Self::Keyed(rules, key) = self {
+            rules.vector().map(|_| (rules, &key[..]))
+        } else {
+            None
+        }
+    }
+
+    /// Refuses a head of a coin game.
+    pub(crate) fn require_misere_play(&self) -> Result<(), Error> {
+        match self {
+            Self::Heap(game, _) => game.require_misere_play(),
+            Self::Keyed(rules, _) if rules.tartan().is_some() => Err(Error::Limit(format!(
+                "{} is a coin game, which has no misère values here, since the heads of one plane \
+                 are not a sum of games: ask only for normal play",
+                rules.prefix().trim_end_matches(':')
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// The Grundy value, if its ruleset has a theorem for it.
@@ -119,11 +142,12 @@ pub(crate) enum Kept {
 }
 
 /// Two handles with one identity have the same rules and the same keys.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Identity {
     Sprouts,
     Boards(BoardGame),
-    Wythoff,
+    Vector(Arc<VectorGame>),
+    Tartan(Tartan),
     /// A digest of all the moves, and the number of nodes.
     Listed(u128, usize),
     /// Ids are not trusted for this: two games under one id would get each other's values.
@@ -194,16 +218,28 @@ impl Rules {
         &RULES[game as usize]
     }
 
-    pub(crate) fn wythoff() -> &'static Self {
-        static RULES: LazyLock<Rules> = LazyLock::new(|| {
-            Rules::of(Wythoff, Identity::Wythoff, Kept::ByKey, "wythoff:".into(), Vec::new())
-        });
-        &RULES
+    /// One game may go by several names, each with its `prefix`.
+    pub(super) fn of_vector(game: VectorGame, prefix: String) -> Self {
+        Self::of(game.clone(), Identity::Vector(game.into()), Kept::ByKey, prefix, Vec::new())
     }
 
-    /// The rulesets that every parser reads.
+    pub(super) fn of_tartan(game: Tartan, prefix: String) -> Self {
+        Self::of(game.clone(), Identity::Tartan(game), Kept::ByKey, prefix, Vec::new())
+    }
+
+    /// The built-in rulesets that have no parameters.
     pub(crate) fn built_in() -> impl Iterator<Item = &'static Self> + Clone {
-        [Self::sprouts(), Self::wythoff()].into_iter().chain(BoardGame::ALL.map(Self::of_boards))
+        [Self::sprouts()].into_iter().chain(BoardGame::ALL.map(Self::of_boards))
+    }
+
+    #[inline]
+    pub(crate) fn vector(&self) -> Option<&VectorGame> {
+        if let Identity::Vector(game) = &self.0.identity { Some(game) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn tartan(&self) -> Option<&Tartan> {
+        if let Identity::Tartan(game) = &self.0.identity { Some(game) } else { None }
     }
 
     pub(crate) fn is_of_boards(&self) -> bool {
@@ -369,11 +405,11 @@ impl Rules {
 
     #[inline]
     pub(crate) fn theorems(&self) -> Option<&dyn Theorems> {
-        (self.0.identity == Identity::Wythoff).then_some(&Wythoff)
+        self.vector()?.is_wythoff.then_some(&Wythoff)
     }
 
     fn shortcuts(&self) -> Option<&dyn Shortcuts> {
-        (self.0.identity == Identity::Sprouts).then_some(&Sprouts)
+        matches!(self.0.identity, Identity::Sprouts).then_some(&Sprouts)
     }
 
     /// As [`options`](Self::options), but each may be given as a simpler sum and a nim heap that
@@ -496,7 +532,7 @@ impl fmt::Debug for Rules {
 impl PartialEq for Rules {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.0.identity == other.0.identity
+        Arc::ptr_eq(&self.0, &other.0) || self.0.identity == other.0.identity
     }
 }
 
@@ -510,6 +546,9 @@ impl PartialOrd for Rules {
 
 impl Ord for Rules {
     fn cmp(&self, other: &Self) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Ordering::Equal;
+        }
         self.0.identity.cmp(&other.0.identity)
     }
 }

@@ -14,12 +14,12 @@ mod ruleset;
 mod shortcuts;
 pub(crate) mod sprouts;
 mod sum;
+pub(crate) mod tartan;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 mod theorems;
-pub(crate) mod wythoff;
-mod wythoff_table;
+pub(crate) mod vector;
 
 pub use adapter::Adapter;
 pub use component::Rules;
@@ -31,4 +31,3 @@ pub(crate) use registry::{Registry, RulesIndex};
 pub use ruleset::{Flow, Notation, Prior, RulesId, Ruleset};
 pub(crate) use shortcuts::Replacement;
 pub use sum::Sum;
-pub(crate) use theorems::{GrundyTable, Theorems};

@@ -9,7 +9,6 @@ use super::boards::Board;
 use super::component::{Component, Rules};
 use super::erased::Scratch;
 use super::sprouts::{Land, Mover, Name, key};
-use super::wythoff::Pair;
 use crate::runtime::error::Error;
 use crate::value::Nimber;
 
@@ -51,10 +50,6 @@ impl Position {
 
     pub(crate) fn of_board(board: &Board) -> Self {
         Self { components: Rules::of_boards(board.game).components(&board.parts()) }
-    }
-
-    pub(crate) fn of_wythoff(pair: Pair) -> Self {
-        Self { components: Rules::wythoff().components(&pair.sum()) }
     }
 
     /// The lives of its Sprouts lands.

@@ -155,6 +155,11 @@ impl RulesId {
         Self { name: name.bytes().map(written).collect(), version }
     }
 
+    /// That of a built-in game, whose name may have a `/`, and has no `_`.
+    pub(super) fn of_game(name: &str) -> Self {
+        Self::new(&name.replace('/', "_"), 1)
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }

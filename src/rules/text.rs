@@ -104,6 +104,15 @@ impl<'a> Span<'a> {
         sides.ok_or_else(|| self.error(cause))
     }
 
+    /// The trimmed sizes of a text such as `3x4x5`.
+    pub(crate) fn split_times(self) -> impl Iterator<Item = Self> + use<'a> {
+        let mut start = 0;
+        self.chars.split(|c| matches!(c, 'x' | 'X' | '×')).map(move |size| {
+            start += size.len() + 1;
+            self.take(start - 1).skip(start - 1 - size.len()).trim()
+        })
+    }
+
     /// The trimmed stretches between the marks.
     pub(crate) fn split(self, mark: char) -> impl Iterator<Item = Self> + use<'a> {
         let mut rest = Some(self);

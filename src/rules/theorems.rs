@@ -1,7 +1,6 @@
 //! What a ruleset may prove of its own components, so that no engine need list their options.
 
 use super::sum::Sum;
-use crate::runtime::stop::Work;
 use crate::value::{NimValues, Nimber, Play};
 
 /// The theory of a tame game that has been solved. Its components may have more options than memory
@@ -13,29 +12,9 @@ pub(crate) trait Theorems: Send + Sync {
     /// An option that is a `P`-position, if there is one.
     fn winning_option(&self, key: &[u64], play: Play) -> Option<Sum>;
 
-    /// Whether one move leads to a game that is the same as `option`.
-    fn has_option(&self, key: &[u64], option: &Sum) -> bool;
-
     /// The option with the value `grundy`, which is below the component's, if a formula gives it.
     fn option_with(&self, key: &[u64], grundy: Nimber) -> Option<Sum>;
 
     /// Both values of a component whose Grundy value in normal play is `grundy`.
     fn nim_values(&self, key: &[u64], grundy: Nimber) -> NimValues;
-
-    /// An empty table.
-    fn table(&self) -> Box<dyn GrundyTable>;
-}
-
-/// The Grundy values of one ruleset in normal play, as far as they have been asked for.
-pub(crate) trait GrundyTable: Send {
-    /// Refuses a component whose table would exceed `memory_limit`. Before each step it gives
-    /// `check_room` the bytes that the step takes, and after a stop it goes on from there.
-    fn grundy(
-        &mut self,
-        key: &[u64],
-        memory_limit: u64,
-        check_room: &dyn Fn(usize) -> Work<()>,
-    ) -> Work<Nimber>;
-
-    fn bytes(&self) -> u64;
 }

@@ -15,10 +15,7 @@ use crate::value::Play;
 
 /// Refuses a position that has no values in misère play.
 pub(super) fn refuse_coins(position: &Position) -> Result<(), Error> {
-    position.components.iter().try_for_each(|part| match part {
-        Component::Heap(game, _) => game.require_misere_play(),
-        _ => Ok(()),
-    })
+    position.components.iter().try_for_each(Component::require_misere_play)
 }
 
 /// Refuses a row that no engine can take. In misère play a heap above the limit needs a quotient or

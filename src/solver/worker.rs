@@ -38,6 +38,14 @@ impl<'a> Worker<'a> {
         }
         let found = match play {
             _ if self.outcome(play, sum)? == Outcome::P => None,
+            // The outcomes of its options cost no more than its own.
+            _ if matches!(sum, [only] if only.of_vector_game().is_some()) => {
+                let is_lost = |option: &[Component]| {
+                    self.monitor.check_limits(0)?;
+                    Ok(self.outcome(play, option)? == Outcome::P)
+                };
+                normal::first_option(&sum[0], is_lost)?.map(|option| (0, option))
+            }
             Play::Normal => Some(self.normal.find_move(sum)?),
             Play::Misere => self.misere.find_move(position)?,
         };

@@ -63,7 +63,7 @@ pub(super) fn locate(position: &str) -> Option<(Option<Plane>, (u64, u64))> {
 }
 
 /// What the rows and the columns of a grid are.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Axes {
     Games,
     Wrapped(u64),
@@ -128,7 +128,7 @@ impl GridMaker {
     /// For a table that cannot have this layout.
     pub(super) fn refusal(layout: Layout) -> Error {
         Error::Invalid(if layout == Layout::Grid {
-            "--grid is for heaps, for the rectangles of one game, and for the Sprouts family L or P"
+            "--grid is for heaps, for the positions of one game that have two sizes, and for the Sprouts family L or P"
                 .into()
         } else {
             "--wrap is for the heaps of one game".into()
@@ -143,10 +143,11 @@ impl GridMaker {
         group: Option<u8>,
     ) -> Result<(), Error> {
         let (value, keys) = row.split_last().expect("a row has a value");
-        let place = match (self.axes, keys) {
-            (Axes::Wrapped(length), &[Cell::Number(n)]) => (n / length, n % length),
+        let place = match (&self.axes, keys) {
+            (&Axes::Wrapped(length), &[Cell::Number(n)]) => (n / length, n % length),
             (Axes::Games, &[Cell::Number(n)]) => (0, n),
             (Axes::Games, &[ref game, Cell::Number(n)]) => (self.row_of(game.to_string()), n),
+            (Axes::Sizes(_), [Cell::Text(position)]) => self.sizes(position)?,
             (Axes::Sizes(_), [position]) => self.sizes(&position.to_string())?,
             _ => return Err(Error::Invalid("a layout needs heaps whose n is 0 or more".into())),
         };
@@ -172,7 +173,11 @@ impl GridMaker {
     }
 
     fn sizes(&mut self, position: &str) -> Result<(u64, u64), Error> {
-        let fits = |&(plane, _): &_| self.squares.is_empty() || self.axes == Axes::Sizes(plane);
+        let known = if let Axes::Sizes(plane) = &self.axes { plane.as_ref() } else { None };
+        if let Some(sizes) = known.and_then(|plane| plane.sizes(position)) {
+            return Ok(sizes);
+        }
+        let fits = |(plane, _): &(Option<_>, _)| self.squares.is_empty() || known == plane.as_ref();
         let Some((plane, sizes)) = locate(position).filter(fits) else {
             return Err(Error::Invalid(format!(
                 "{}; `{position:.40}` has no place in this one",
@@ -185,8 +190,9 @@ impl GridMaker {
 
     /// The grid, of any size.
     pub(super) fn finish(mut self) -> Grid {
-        let plane = if let Axes::Sizes(plane) = self.axes { plane } else { None };
-        if plane.is_some_and(|plane| !plane.is_of_sprouts()) {
+        let plane = if let Axes::Sizes(plane) = &self.axes { plane.clone() } else { None };
+        let plane = plane.as_ref();
+        if plane.is_some_and(Plane::is_halved) {
             self.mirror();
         }
         sort(&mut self.squares);

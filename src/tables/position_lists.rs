@@ -2,16 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use super::kind::TableJob;
+use super::filter::tests;
+use super::kind::{TableJob, written_specs};
 use super::kinds::Positions;
+use super::kinds::sweep::{Rectangle, Sweep};
 use super::kinds::values::Named;
 use super::query::Query;
+use super::request::Request;
+use super::rows::Rows;
 use crate::engines::columns::Column;
 use crate::formats::ruleset_file::RulesetFile;
 use crate::rules::boards::{Board, BoardGame, MAX_SHAPE, shapes};
-use crate::rules::notation::Parser;
+use crate::rules::notation::{Parser, SIZED_NAMES};
 use crate::rules::sprouts::{Family, MAX_SPOTS};
-use crate::rules::wythoff::Pair;
+use crate::rules::text::suggestion;
 use crate::rules::{Position, Rules};
 use crate::runtime::error::Error;
 
@@ -101,19 +105,30 @@ impl Query {
         Ok(Self::of(Positions { is_numbered, ..Positions::given(rows, columns) }))
     }
 
-    /// The table of `nimtab boards GAME --max RxC`: the rectangles of `aces` or `cram`, or the
-    /// positions of `wythoff`, without those that are another one turned.
+    /// The table of `nimtab boards GAME --max RxC`: the rectangles of `aces` or `cram`, without those
+    /// that are another one turned, or the positions of a vector game or a tartan game.
     ///
     /// # Errors
     /// If there is no such game, or the size is past its limit.
     pub fn boards(game: &str, size: (u64, u64), columns: &[Column]) -> Result<Self, Error> {
-        let (rows, files) = size;
-        if game.eq_ignore_ascii_case("wythoff") {
-            let list = move |job: &mut TableJob| wythoff_pairs(rows, files, job);
-            let extent = Some((u128::from(rows) + 1, u128::from(files) + 1));
-            return Ok(Self::of(Positions { extent, ..Positions::listed_by(list, columns) }));
+        Self::boards_to(game, &[size.0, size.1], columns)
+    }
+
+    /// As [`boards`](Self::boards), with as many sizes as a position of the game has.
+    ///
+    /// # Errors
+    /// As `boards`, or if the sizes are too few or too many.
+    pub fn boards_to(game: &str, sizes: &[u64], columns: &[Column]) -> Result<Self, Error> {
+        if let Some(rules) = Rules::of_sizes(game) {
+            let rules = rules.map_err(|error| Error::Invalid(format!("`{game:.60}`, {error}")))?;
+            rules.check_sizes(sizes).map_err(|why| Error::Invalid(format!("--max: {why}")))?;
+            let corner = std::array::from_fn(|place| sizes.get(place).copied().unwrap_or(0));
+            return Ok(Self::rectangle(Rectangle { rules, corner }, columns.into()));
         }
         let game = board_game(game)?;
+        let &[rows, files] = sizes else {
+            return Err(Error::Invalid("--max: a size is rows by columns, as in 3x4".into()));
+        };
         let (rows, files) =
             Board::check_size(rows, files).map_err(|why| Error::Limit(format!("--max: {why}")))?;
         let sizes = (1..=rows).flat_map(|r| (1..=files).map(move |c| (r, c)));
@@ -122,14 +137,30 @@ impl Query {
         Ok(Self::of(Positions::given(boards.collect(), columns)))
     }
 
+    /// One sweep gives all rows of a vector game, unless moves or a certificate are asked for.
+    fn rectangle(rectangle: Rectangle, columns: Vec<Column>) -> Self {
+        Self::by(move |solver, request| {
+            if rectangle.rules.vector().is_some() && !needs_positions(request, &columns)? {
+                return Rows::compute(Sweep::new(rectangle, columns), solver, request);
+            }
+            let (extent, list) =
+                (rectangle.extent(), move |job: &mut TableJob| listed(&rectangle, job));
+            Rows::compute(
+                Positions { extent, ..Positions::listed_by(list, &columns) },
+                solver,
+                request,
+            )
+        })
+    }
+
     /// The table of `nimtab boards GAME --cells N`: every shape of up to this many joined cells.
     ///
     /// # Errors
     /// If the game is not `aces` or `cram`, or the cells are past their limit.
     pub fn shapes(game: &str, cells: u64, columns: &[Column]) -> Result<Self, Error> {
-        if game.eq_ignore_ascii_case("wythoff") {
-            let cause = "Wythoff's game has no shapes: give --max RxC, not --cells";
-            return Err(Error::Invalid(cause.into()));
+        if Rules::of_sizes(game).is_some() {
+            let cause = format!("{game:.60} has no shapes: give --max RxC, not --cells");
+            return Err(Error::Invalid(cause));
         } else if cells > MAX_SHAPE {
             let cause = format!("--cells: a shape may have at most {MAX_SHAPE} cells, not {cells}");
             return Err(Error::Limit(cause));
@@ -146,7 +177,14 @@ impl Query {
 
 fn board_game(name: &str) -> Result<BoardGame, Error> {
     let found = BoardGame::ALL.into_iter().find(|game| game.name().eq_ignore_ascii_case(name));
-    let cause = || format!("there are no boards of `{name}`, but only of aces, cram and wythoff");
+    let cause = || {
+        let names = ["aces", "cram"].into_iter().chain(SIZED_NAMES.map(|(name, ..)| name));
+        format!(
+            "there are no boards of `{name:.60}`{}, but only of {}, take/MOVE/… and tartan/GAME/GAME",
+            suggestion(name, names.clone()),
+            names.collect::<Vec<_>>().join(", ")
+        )
+    };
     found.ok_or_else(|| Error::Invalid(cause()))
 }
 
@@ -154,19 +192,27 @@ fn named(board: &Board) -> Named {
     (board.to_string(), Position::of_board(board))
 }
 
-fn wythoff_pairs(first: u64, second: u64, job: &mut TableJob) -> Result<Vec<Named>, Error> {
+fn needs_positions(request: &Request, shown: &[Column]) -> Result<bool, Error> {
+    let specs = written_specs::<Positions>();
+    let tests =
+        [tests(&request.conditions, &specs, "--where")?, tests(&request.marks, &specs, "--mark")?];
+    let mut columns =
+        tests.iter().flatten().filter_map(|test| test.spec.value).chain(shown.iter().copied());
+    let is_move = |column| matches!(column, Column::WinningMove | Column::MisereWinningMove);
+    Ok(request.proves || columns.any(is_move))
+}
+
+fn listed(rectangle: &Rectangle, job: &mut TableJob) -> Result<Vec<Named>, Error> {
     const MOST_ROWS: u128 = 10_000_000;
     /// About what a row holds: its name, its position, its task and its values.
     const ROW_BYTES: u128 = 350;
-    let [short, long] = [first.min(second), first.max(second)].map(|side| u128::from(side) + 1);
-    let count = short.saturating_mul(long) - short * (short - 1) / 2;
+    let (count, Rectangle { rules, .. }) = (rectangle.count(), rectangle);
     let (table, room) = (format!("a table of {count} rows"), job.solver.room());
     if count > MOST_ROWS {
         return Err(Error::Limit(format!("--max: this is {table}, and the most is {MOST_ROWS}")));
     } else if count > 4096 && count * ROW_BYTES > room.into() {
         return Err(Error::memory(&table, count * ROW_BYTES, room));
     }
-    let pairs =
-        (0..=first).flat_map(|a| (if a > second { 0 } else { a }..=second).map(move |b| (a, b)));
-    Ok(job.list(pairs.map(|(a, b)| (format!("wythoff:{a}x{b}"), Position::of_wythoff(Pair(a, b))))))
+    let position = |sizes: &[u64]| rules.position_of_sizes(&sizes[..rules.dimensions()]);
+    Ok(job.list(rectangle.each().map(|sizes| (rectangle.name(&sizes), position(&sizes)))))
 }

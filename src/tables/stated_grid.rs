@@ -19,13 +19,14 @@ pub(super) fn is_header(names: &[String], specs: &[Spec]) -> bool {
 pub(super) fn unroll(sheet: &mut Sheet, series: Option<&Series>) -> bool {
     const SAMPLE: usize = 24;
     let labels: Vec<_> = sheet.first_cells().take(SAMPLE).collect();
-    // The codes 0.0 and 4.0 are numbers too, and a spreadsheet makes the first 0.
-    let is_code = |label: &Field| read_game(label).is_ok() && label.text != "0";
+    // The codes 0.0 and 4.0 are numbers too. Without its point, either is the label of a row.
+    let is_code = |label: &Field| read_game(label).is_ok() && label.text.contains('.');
     let is_game = |label: &Field| label.number().is_err() && read_game(label).is_ok();
     let pairs = |plane: Option<Plane>| -> Keys {
         Box::new(move |row, column| {
             let (a, b) = (row.number()?, column.number()?);
-            let position = plane.map_or_else(|| format!("({a}, {b})"), |plane| plane.member(a, b));
+            let position =
+                plane.as_ref().map_or_else(|| format!("({a}, {b})"), |plane| plane.member(a, b));
             Ok(vec![Field::at(row.line, row.column, position)])
         })
     };
@@ -33,7 +34,7 @@ pub(super) fn unroll(sheet: &mut Sheet, series: Option<&Series>) -> bool {
         _ if labels.iter().any(is_game) || series.is_none() && labels.iter().all(is_code) => {
             sheet.unroll(&["game", "n"], Box::new(|game, n| Ok(vec![game.clone(), n.clone()])));
         }
-        Some(&Series::Sizes(plane)) => sheet.unroll(&[POSITION.name], pairs(Some(plane))),
+        Some(Series::Sizes(plane)) => sheet.unroll(&[POSITION.name], pairs(Some(plane.clone()))),
         None if !is_wrapped(&sheet.names[1..], &labels) => {
             sheet.unroll(&[POSITION.name], pairs(None));
             return true;

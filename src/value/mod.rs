@@ -1,6 +1,7 @@
 //! The values of games, and the theorems about them. Nothing here knows a ruleset.
 
 mod genus;
+mod nim_product;
 mod nim_values;
 mod nimber;
 mod phylum;

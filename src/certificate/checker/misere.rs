@@ -127,9 +127,7 @@ impl<'a> MisereChecker<'a> {
         if let Component::Nim(size) | Component::Heap(_, size) = component {
             require(*size <= LARGEST, || format!("{} has too many moves", spelled(component)))?;
         }
-        if let Component::Heap(game, _) = component {
-            game.require_misere_play().map_err(|refusal| Failed::False(refusal.to_string()))?;
-        }
+        component.require_misere_play().map_err(|refusal| Failed::False(refusal.to_string()))?;
         let mut options = Vec::new();
         _ = component.options(&mut self.scratch, |option| {
             options.push(option);

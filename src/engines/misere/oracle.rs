@@ -4,7 +4,7 @@ use super::evaluator::Oracle;
 use super::literal_sum::{LiteralSum, Piece};
 use super::reduced_sum::ReducedSum;
 use super::term::{MAX_NIM_HEAP, too_large};
-use crate::engines::columns::Column;
+use crate::engines::columns::{Column, Values};
 use crate::rules::Component;
 use crate::runtime::stop::Work;
 use crate::value::{Class, Exponents, NimValues, Nimber, Outcome, Play};
@@ -16,26 +16,36 @@ pub(super) enum Route {
 }
 
 impl Oracle<'_> {
-    /// The misère outcome, if a formula or a quotient gives it.
+    /// The values of a sum that is one position of a vector game for which no theorem gives them.
+    fn swept(&self, sum: &[Component], columns: &[Column]) -> Work<Option<Values>> {
+        let only = if let [only] = sum { only.of_vector_game() } else { None };
+        let only = only.filter(|(rules, _)| rules.theorems().is_none());
+        only.map(|part| self.normal.swept(part, columns)).transpose()
+    }
+
+    /// The misère outcome, if a formula, a sweep or a quotient gives it.
     pub(crate) fn outcome_at_once(&self, sum: &[Component]) -> Work<Option<Outcome>> {
         if let [only] = sum
             && let Some((theorems, key)) = only.theorems()
         {
             return Ok(Some(Outcome::p_if(theorems.is_lost(key, Play::Misere))));
         }
+        if let Some(values) = self.swept(sum, &[Column::MisereOutcome])? {
+            return Ok(values.misere_outcome());
+        }
         let decided = self.known.deciding(sum, Column::MisereOutcome, 0, self.monitor)?;
         Ok(decided.map(|(quotient, class)| quotient.outcome(class)))
     }
 
-    /// The values of a sum that has a part that is tame by a theorem, if its other parts are tame too.
+    /// The values of a sum that has a part whose class a theorem or a sweep gives, if all are tame.
     fn values_by_theorem(&mut self, sum: &[Component]) -> Work<Option<NimValues>> {
         /// The class of another part may cost more than what was asked, so it is sought only beside
         /// a game that can last `LONG` moves.
         const LONG: u64 = 24;
-        let is_free =
-            |part: &Component| part.is_tame_by_theorem() || matches!(part, Component::Nim(_));
-        let longest =
-            sum.iter().filter(|part| part.is_tame_by_theorem()).map(Component::moves).max();
+        let is_known =
+            |part: &&Component| part.is_tame_by_theorem() || part.of_vector_game().is_some();
+        let is_free = |part: &Component| is_known(&part) || matches!(part, Component::Nim(_));
+        let longest = sum.iter().filter(is_known).map(Component::moves).max();
         if longest.is_none_or(|moves| moves < LONG && !sum.iter().all(is_free)) {
             return Ok(None);
         }
@@ -92,6 +102,10 @@ impl Oracle<'_> {
 
     /// The misère Grundy value, or else the sum for which a search must find it.
     fn value_without_search(&mut self, sum: &[Component]) -> Work<Result<Nimber, ReducedSum>> {
+        let swept = self.swept(sum, &[Column::MisereGrundy])?;
+        if let Some(value) = swept.and_then(|values| values.misere_grundy()) {
+            return Ok(Ok(Nimber(value)));
+        }
         let decided = self.known.deciding(sum, Column::MisereGrundy, 0, self.monitor)?;
         if let Some(value) = decided.and_then(|(quotient, class)| quotient.value(class)) {
             return Ok(Ok(value));
@@ -127,6 +141,9 @@ impl Oracle<'_> {
     }
 
     pub(crate) fn exponents(&mut self, sum: &[Component]) -> Work<Exponents> {
+        if let Some(genus) = self.swept(sum, &[Column::Genus])?.and_then(|values| values.genus()) {
+            return Ok(genus.exponents);
+        }
         let decided = self.known.deciding(sum, Column::Genus, 0, self.monitor)?;
         if let Some(exponents) = decided.and_then(|(quotient, class)| quotient.exponents(class)) {
             return Ok(exponents);
@@ -144,6 +161,9 @@ impl Oracle<'_> {
 
     /// The nim-values of the sum if it is tame.
     pub(crate) fn tame_values(&mut self, sum: &[Component]) -> Work<Option<NimValues>> {
+        if let Some(values) = self.swept(sum, &[Column::Class])? {
+            return Ok(values.nim_values().filter(|_| values.class() != Some(Class::Wild)));
+        }
         match self.route(sum)? {
             Route::TameParts(values) => Ok(Some(values)),
             Route::Sum(sum) => {

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::listed::{Listed, PREFIX, topic};
 use crate::engines::cache::Cache;
 use crate::engines::search::{Domain, Search};
+use crate::engines::vector::Tables;
 use crate::heaps::sequence::Sequences;
-use crate::rules::{Flow, GrundyTable, Prior, Rules, Scratch, Sum, Theorems};
+use crate::rules::{Flow, Prior, Rules, Scratch, Sum};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
 use crate::runtime::store::{Topic, Writer};
@@ -21,41 +22,7 @@ pub(crate) struct Normal {
     pub(crate) sequences: Sequences,
     pub(crate) searches: Searches,
     pub(crate) listed: Listed,
-    pub(crate) tables: GrundyTables,
-}
-
-/// One table for each ruleset that has theorems.
-#[derive(Default)]
-pub(crate) struct GrundyTables(Mutex<FxHashMap<Rules, Box<dyn GrundyTable>>>);
-
-impl GrundyTables {
-    pub(super) fn grundy(
-        &self,
-        (rules, theorems): (&Rules, &dyn Theorems),
-        key: &[u64],
-        monitor: &Monitor,
-    ) -> Work<Nimber> {
-        let mut tables = self.0.lock();
-        let table = match tables.get_mut(rules) {
-            Some(table) => table,
-            None => tables.entry(rules.clone()).or_insert(theorems.table()),
-        };
-        table.grundy(key, monitor.memory_limit, &|bytes| monitor.check_room(bytes))
-    }
-}
-
-impl Cache for GrundyTables {
-    fn bytes(&self) -> u64 {
-        self.0.lock().values().map(|table| table.bytes()).sum()
-    }
-
-    fn progress(&self) -> u64 {
-        self.bytes()
-    }
-
-    fn forget(&mut self, _: &Monitor) {
-        *self = Self::default();
-    }
+    pub(crate) tables: Tables,
 }
 
 /// One search for each ruleset, so that its keys need no tag.

@@ -5,7 +5,8 @@
 //! |---|---|
 //! | a nim heap | none: its value is its size |
 //! | a heap of a take-and-break game | its game's sequence |
-//! | one whose ruleset has theorems | a formula, or that ruleset's table |
+//! | one of a vector game | a formula, or a sweep |
+//! | a head of a tartan game | the nim-product of two sequences' values |
 //! | one with a rank | the proof-number search |
 //! | any other | the mex of every follower, from the bottom up |
 //!
@@ -17,7 +18,8 @@ mod knowledge;
 mod listed;
 mod moves;
 mod oracle;
+mod tartan;
 
 pub(crate) use knowledge::{Normal, audit};
-pub(super) use moves::first_option;
+pub(crate) use moves::first_option;
 pub(crate) use oracle::{Oracle, uncancelled};

@@ -52,7 +52,7 @@ impl Oracle<'_> {
                 let heaps = self.heap_option(game, *size, wanted.0)?;
                 heaps.map(|heaps| heaps.into_iter().map(heap).collect())
             }
-            Component::Keyed(rules, key) if rules.theorems().is_some() => {
+            Component::Keyed(rules, key) if rules.vector().is_some() => {
                 match rules.theorems().and_then(|theorems| theorems.option_with(key, wanted)) {
                     Some(option) => Some(rules.components(&option)),
                     None => first_option(component, |option| {
@@ -60,6 +60,10 @@ impl Oracle<'_> {
                         self.sum_has(option, wanted)
                     })?,
                 }
+            }
+            Component::Keyed(rules, key) if rules.tartan().is_some() => {
+                let option = rules.tartan().map(|game| self.tartan_option(game, key, wanted));
+                option.transpose()?.map(|option| rules.components(&option))
             }
             Component::Keyed(..) => {
                 let mut options = Vec::new();
@@ -85,7 +89,7 @@ impl Oracle<'_> {
 }
 
 /// The options are not listed, since they may be far more than memory holds.
-pub(in crate::engines) fn first_option(
+pub(crate) fn first_option(
     component: &Component,
     mut is_wanted: impl FnMut(&[Component]) -> Work<bool>,
 ) -> Work<Option<Vec<Component>>> {

@@ -4,14 +4,16 @@ use smallvec::SmallVec;
 
 use super::knowledge::{Normal, NormalDomain};
 use super::listed::Listing;
+use crate::engines::columns::{Column, Columns, Values};
 use crate::engines::search::Searcher;
 use crate::engines::trees::{BottomUp, Options, Walker};
 use crate::heaps::sequence::{Reach, Sequence};
 use crate::rules::heap::HeapGame;
+use crate::rules::tartan::Tartan;
 use crate::rules::{Component, Rules, Scratch};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
-use crate::value::{Nimber, NimberSet, Play};
+use crate::value::{Nimber, NimberSet, Outcome, Play};
 
 pub(crate) struct Oracle<'a> {
     pub(super) known: &'a Normal,
@@ -91,8 +93,12 @@ impl<'a> Oracle<'a> {
         if let Some(known) = rules.known_grundy(key) {
             return Ok(known);
         }
-        if let Some(theorems) = rules.theorems() {
-            return self.known.tables.grundy((rules, theorems), key, self.monitor);
+        if rules.vector().is_some() {
+            let values = self.swept((rules, key), &[Column::Grundy])?;
+            return Ok(Nimber(values.grundy().expect("it has been swept")));
+        }
+        if let Some(Tartan([rows, columns])) = rules.tartan() {
+            return Ok(self.of_heap(rows, key[0])? * self.of_heap(columns, key[1])?);
         }
         if rules.searched_rank(key).is_some() {
             return self.search(rules, key, |searcher, key, heap| Ok(searcher.nimber(key)? + heap));
@@ -117,7 +123,15 @@ impl<'a> Oracle<'a> {
         if let Some(theorems) = rules.theorems().filter(|_| nimber == Nimber::ZERO) {
             return Ok(theorems.is_lost(key, Play::Normal));
         }
+        if rules.vector().is_some() && nimber == Nimber::ZERO {
+            return Ok(self.swept((rules, key), &[Column::Outcome])?.outcome() == Some(Outcome::P));
+        }
         Ok(self.of_key(rules, key)? == nimber)
+    }
+
+    /// The values of a component of a vector game.
+    pub(crate) fn swept(&self, part: (&Rules, &[u64]), columns: &[Column]) -> Work<Values> {
+        self.known.tables.values(part, Columns::of(columns), self.monitor)
     }
 
     /// The nimber, if it has been found.
@@ -125,7 +139,7 @@ impl<'a> Oracle<'a> {
         if let known @ Some(_) = rules.known_grundy(key) {
             return known;
         }
-        if rules.theorems().is_some() {
+        if rules.vector().is_some() || rules.tartan().is_some() {
             return self.of_key(rules, key).ok();
         }
         let is_searched = rules.searched_rank(key).is_some();

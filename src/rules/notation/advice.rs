@@ -72,7 +72,7 @@ pub(super) fn likelier_error(term: Span) -> Option<ParseError> {
     let is_symbol = |&c: &char| strings::is_spot(c) || !is_word && "3456789mnZ().*]! ".contains(c);
     (!has_marks && !term.chars.iter().all(is_symbol)).then(|| {
         term.error(format!(
-            "unknown name {found}{}: a component is *n, Tn, GAME:n, Sn, An, xLy, xPy, a Sprouts string, aces:BOARD, cram:BOARD, wythoff:AxB, {{…}} or @name",
+            "unknown name {found}{}: a component is *n, Tn, GAME:n, Sn, An, xLy, xPy, a Sprouts string, aces:BOARD, cram:BOARD, wythoff:AxB, take/MOVES:AxB, tartan/A/B:RxC, {{…}} or @name",
             game::likely_game(term)
         ))
     })

@@ -2,12 +2,12 @@
 
 use super::author::Author;
 use super::braces::terms;
+use super::sized::sized;
 use super::{advice, cgsuite, game};
 use crate::rules::boards::{Board, BoardGame};
 use crate::rules::heap::HeapGame;
 use crate::rules::sprouts::{Land, Name, strings};
 use crate::rules::text::{ParseError, Span, characters};
-use crate::rules::wythoff::Pair;
 use crate::rules::{Component, Position};
 
 /// Adds the components of one term of a sum.
@@ -31,8 +31,9 @@ fn add(term: Span, author: Author, components: &mut Vec<Component>) -> Result<()
     } else if let Some(at) = term.chars.iter().position(|&c| c == '#') {
         let cause = "`#` is not part of a position; in a file, leave a space before a comment";
         return term.skip(at).fail(cause);
-    } else if let Some(pair) = wythoff(term) {
-        components.extend(Position::of_wythoff(pair?).components);
+    } else if let Some(found) = sized(term) {
+        let (rules, sizes) = found?;
+        components.extend(rules.position_of_sizes(&sizes).components);
     } else if let Some(heap) = heap(term, author)? {
         components.push(heap);
     } else {
@@ -67,15 +68,6 @@ pub(super) fn board(term: Span) -> Option<Result<Board, ParseError>> {
     let name = name.trim().chars.iter().map(char::to_ascii_lowercase);
     let game = BoardGame::ALL.into_iter().find(|game| name.clone().eq(game.name().chars()))?;
     Some(Board::parse(game, text))
-}
-
-/// `None` unless the term begins with the name of Wythoff's game.
-pub(super) fn wythoff(term: Span) -> Option<Result<Pair, ParseError>> {
-    let (name, text) = term.split_or_end(':');
-    game::is_wythoff(name).then(|| {
-        let (a, b) = text.split_at_times("give the two heaps, as in wythoff:3x5")?;
-        Ok(Pair(a.number("the first heap")?, b.number("the second heap")?))
-    })
 }
 
 /// The boards among the terms of a position, as they are written there.

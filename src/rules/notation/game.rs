@@ -2,6 +2,7 @@
 
 use super::cgsuite;
 use super::code::{code, is_code};
+use super::sized_names::{SIZED_NAMES, is_sized, sized_name};
 use crate::rules::heap::{HeapGame, Kind};
 use crate::rules::text::{ParseError, Span, characters, suggestion};
 
@@ -36,9 +37,10 @@ pub(super) fn game(text: Span) -> Result<HeapGame, ParseError> {
     }
     match text.chars.first() {
         None => Err(text.error("the game is missing")),
-        Some(_) if is_wythoff(text) => Err(text.error(
-            "Wythoff's game has two heaps: use `solve wythoff:3x5`, or `boards wythoff --max 9x9`",
-        )),
+        Some(_) if is_sized(text) => Err(text.error(format!(
+            "a position of {0:.60} has several sizes: use `solve {0:.60}:3x5`, or `boards {0:.60} --max 9x9`",
+            sized_name(text).map_or_else(|| String::from_iter(text.chars), |(name, _)| name.into())
+        ))),
         Some(_) if is_code(text) => code(text),
         Some(_) => named(text).unwrap_or_else(|| {
             let names = names().collect::<Vec<_>>().join(", ");
@@ -57,18 +59,14 @@ fn names() -> impl Iterator<Item = &'static str> {
     with_codes.chain(OTHER_NAMES).chain(COIN_NAMES.iter().map(|&(name, _)| name))
 }
 
-pub(super) fn is_wythoff(name: Span) -> bool {
-    let letters = name.chars.iter().filter(|c| !" -_'".contains(**c)).map(char::to_ascii_lowercase);
-    matches!(letters.take(13).collect::<String>().as_str(), "wythoff" | "wythoffsgame")
-}
-
 pub(super) fn is_treblecross(name: Span) -> bool {
     let letters = cgsuite::unqualified(name.trim()).chars.iter().filter(|c| c.is_alphabetic());
     letters.map(char::to_ascii_lowercase).eq("treblecross".chars())
 }
 
 pub(super) fn likely_game(text: Span) -> String {
-    let names = names().chain(["subtract-1-3-4", "all-but-1-2-5", "turn-4", "wythoff"]);
+    let names = names().chain(["subtract-1-3-4", "all-but-1-2-5", "turn-4"]);
+    let names = names.chain(SIZED_NAMES.map(|(name, ..)| name));
     suggestion(&String::from_iter(text.chars), names)
 }
 

@@ -13,6 +13,8 @@ mod patterns;
 mod plane;
 mod sameness;
 mod shapes;
+mod sized;
+mod sized_names;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -32,6 +34,7 @@ pub(crate) use patterns::is_meant_as_position;
 pub(crate) use plane::Plane;
 pub(crate) use sameness::are_same_sums;
 pub(crate) use shapes::Shapes;
+pub(crate) use sized_names::SIZED_NAMES;
 pub(crate) use spelling::{
     escaped, spell_component, spell_exactly, spell_literally, spell_unlike_a_name, unescaped,
 };

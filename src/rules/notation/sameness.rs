@@ -45,7 +45,7 @@ pub(crate) fn are_same_sums(a: &[Component], b: &[Component]) -> bool {
 
 impl Position {
     /// Whether one move leads to `option`. It lists the options of just one component, and not even
-    /// those if that is a heap.
+    /// those if that is a heap, or of a vector game or a tartan game.
     pub(crate) fn has_option(&self, option: &Self, monitor: &Monitor) -> Work<bool> {
         let [gone, new] = differences([&self.components, &option.components]);
         let [moved] = gone[..] else { return Ok(false) };
@@ -61,13 +61,13 @@ impl Position {
         heaps.iter_mut().for_each(|heaps| heaps.sort_unstable());
         let new: Vec<_> = new.into_iter().cloned().collect();
         if let Component::Keyed(rules, key) = moved
-            && let Some(theorems) = rules.theorems()
+            && (rules.vector().is_some() || rules.tartan().is_some())
         {
             let (left, mut sum) = (Self { components: new }, Sum::default());
             left.keys(rules).for_each(|part| sum.push(part));
-            return Ok(
-                sum.parts().count() == left.components.len() && theorems.has_option(key, &sum)
-            );
+            return Ok(sum.parts().count() == left.components.len()
+                && (rules.vector().is_some_and(|game| game.has_option(key, &sum))
+                    || rules.tartan().is_some_and(|game| game.has_option(key, &sum))));
         }
         Ok(match moved {
             Component::Nim(size) => heaps.is_some_and(|left| {

@@ -11,6 +11,7 @@ mod prelude;
 pub(super) mod quotients;
 mod reproduce;
 mod review;
+pub(super) mod sweep;
 pub(super) mod values;
 
 pub(super) use bench::Bench;

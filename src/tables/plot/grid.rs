@@ -19,7 +19,7 @@ pub(super) fn chart(
     (game, mark): (Option<&HeapGame>, &str),
     may_be_lines: bool,
 ) -> Chart {
-    let (axes, mut grid) = (maker.axes, maker.finish());
+    let (axes, mut grid) = (maker.axes.clone(), maker.finish());
     if let Labels::Names(names) = &mut grid.rows {
         names.iter_mut().for_each(|name| *name = printable(name, NAME_LENGTH));
     }

@@ -71,13 +71,13 @@ impl VerifyOptions {
     }
 
     /// The table lists what this name stands for, as in `--game`: the heaps of a game; `sprouts` for
-    /// the starts; or `cram`, `aces` or `wythoff` for a grid, or its antidiagonals.
+    /// the starts; or a game that `boards` takes, for a grid or its antidiagonals.
     ///
     /// # Errors
     /// If it is no such name.
     pub fn named(self, name: &str) -> Result<Self, ParseError> {
         Ok(match Plane::of_game(name) {
-            Some(plane) => self.series(Series::Sizes(plane)),
+            Some(plane) => self.series(Series::Sizes(plane?)),
             None if name.eq_ignore_ascii_case("sprouts") => self.family(SproutsFamily::S),
             None => self.game(name.parse()?),
         })

@@ -21,23 +21,22 @@ pub(super) fn fitting_plane(
     table: &StatedTable,
 ) -> Result<Plane, Error> {
     table.rows().take(ENOUGH).try_for_each(|row| row.map(drop))?;
-    let trials = Plane::ALL.map(|plane| (plane, try_on(solver, text, &table.hints, plane)));
-    let mut near: Vec<_> = trials
-        .into_iter()
-        .filter_map(|(plane, found)| {
-            Some((plane, found.filter(|found| found.rows > 0 && found.differing <= 1)?))
-        })
-        .collect();
+    let trial = |plane: Plane| {
+        let found = try_on(solver, text, &table.hints, plane.clone())?;
+        (found.rows > 0 && found.differing <= 1).then_some((plane, found))
+    };
+    let mut near: Vec<_> = Plane::named().filter_map(trial).collect();
     near.sort_by_key(|(_, found)| found.differing);
     let cause = match &near[..] {
-        [(plane, found)] if found.differing == 0 || found.rows >= ENOUGH => return Ok(*plane),
+        [(plane, found)] if found.differing == 0 || found.rows >= ENOUGH => {
+            return Ok(plane.clone());
+        }
         [(one, _), (other, _), ..] => {
             format!("this grid does not tell `{}` from `{}`", one.flag(), other.flag())
         }
         _ => "the first cells of this grid are not those of a game that has one".into(),
     };
-    let flags =
-        "--game cram, aces or wythoff, with --family L or P, or if it is wrapped with --game GAME";
+    let flags = "--game, as in --game cram, wythoff or kayles, or with --family L or P";
     Err(table.sheet.fault(format!("{cause}: name its game with {flags}")).into())
 }
 
@@ -51,7 +50,7 @@ fn try_on(solver: &Solver, text: &str, hints: &Hints, plane: Plane) -> Option<Fi
     sizes(&table.rows().next()?.ok()?)?;
     let is_small = |row: &StatedRow| match sizes(row) {
         Some((Plane::Boards(_), a, b)) => a * b <= 12,
-        Some((Plane::Wythoff, a, b)) => a.max(b) <= 8,
+        Some((Plane::Game(_), a, b)) => a.max(b) <= 8,
         Some((_, a, b)) => a + b <= 5,
         None => false,
     };

@@ -72,7 +72,8 @@ impl Solver {
         let mut notes = Vec::new();
         if table.needs_plane {
             let plane = fitting_plane(solver, text, &table)?;
-            table = list::read(text, Hints { series: Some(Series::Sizes(plane)), ..hints })?.0;
+            table =
+                list::read(text, Hints { series: Some(Series::Sizes(plane.clone())), ..hints })?.0;
             notes.push(format!("read as {plane}; --game or --family names another game"));
         }
         notes.extend(settle_series(solver, &mut table)?);

@@ -9,3 +9,4 @@ pub mod random_game;
 pub mod scribe;
 pub mod sums;
 pub mod trees;
+pub mod vectors;

@@ -3,20 +3,28 @@
 //! Wythoff (1907) found the `P`-positions: the heaps ⌊kφ⌋ and ⌊kφ⌋ + k, for the golden ratio φ. So
 //! the outcome and a winning move need no table, in either kind of play. Other Grundy values do.
 
-use std::ops::ControlFlow::Continue;
-
-use super::ruleset::{Flow, Notation, Prior, RulesId, Ruleset};
-use super::sum::Sum;
-use super::theorems::{GrundyTable, Theorems};
-use super::wythoff_table::WythoffTable;
+use crate::rules::sum::Sum;
+use crate::rules::theorems::Theorems;
 use crate::value::{NimValues, Nimber, Play};
 
-/// The ruleset. A key is the two heaps, in the player's order; they are not both empty.
-pub(crate) struct Wythoff;
+/// The formulas. A key is the two heaps, in the player's order.
+pub(in crate::rules) struct Wythoff;
+
+impl Wythoff {
+    /// What its moves take, in multiples.
+    pub(super) const TAKES: [[i64; 4]; 3] = [[1, 0, 0, 0], [0, 1, 0, 0], [1, 1, 0, 0]];
+
+    pub(super) fn known_grundy(key: &[u64]) -> Option<u64> {
+        match Pair::of_key(key).sorted() {
+            Pair(0, nim_heap) => Some(nim_heap),
+            pair => pair.is_lost(Play::Normal).then_some(0),
+        }
+    }
+}
 
 /// The two heaps of a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Pair(pub(crate) u64, pub(crate) u64);
+struct Pair(u64, u64);
 
 /// ⌊n/φ⌋, which is the largest q with q(q + n) ≤ n².
 fn over_phi(n: u64) -> u64 {
@@ -29,7 +37,7 @@ fn over_phi(n: u64) -> u64 {
 
 impl Pair {
     /// The position, which has no part if both heaps are empty.
-    pub(super) fn sum(self) -> Sum {
+    fn sum(self) -> Sum {
         let mut sum = Sum::default();
         if self != Self(0, 0) {
             sum.push(&[self.0, self.1]);
@@ -97,12 +105,6 @@ impl Theorems for Wythoff {
         Pair::of_key(key).winning_move(play).map(Pair::sum)
     }
 
-    fn has_option(&self, key: &[u64], option: &Sum) -> bool {
-        let (pair, mut parts) = (Pair::of_key(key), option.parts());
-        let left = parts.next().map_or(Pair(0, 0), Pair::of_key);
-        parts.next().is_none() && (pair.has_option(left) || pair.has_option(left.swapped()))
-    }
-
     /// With one heap empty, the game is Nim.
     fn option_with(&self, key: &[u64], Nimber(grundy): Nimber) -> Option<Sum> {
         let Pair(a, b) = Pair::of_key(key);
@@ -115,64 +117,5 @@ impl Theorems for Wythoff {
         } else {
             NimValues::new(grundy, grundy)
         }
-    }
-
-    fn table(&self) -> Box<dyn GrundyTable> {
-        Box::<WythoffTable>::default()
-    }
-}
-
-impl Ruleset for Wythoff {
-    type Scratch = Sum;
-
-    fn id(&self) -> RulesId {
-        RulesId::new("wythoff", 1)
-    }
-
-    fn options(&self, key: &[u64], sum: &mut Sum, mut visit: impl FnMut(&Sum) -> Flow) -> Flow {
-        let Pair(a, b) = Pair::of_key(key);
-        let from_one = (0..a).map(|a| [a, b]).chain((0..b).map(|b| [a, b]));
-        for left in from_one.chain((1..=a.min(b)).rev().map(|taken| [a - taken, b - taken])) {
-            sum.clear();
-            if left != [0, 0] {
-                sum.push(&left);
-            }
-            visit(sum)?;
-        }
-        Continue(())
-    }
-
-    #[allow(clippy::cast_precision_loss)]
-    fn prior(&self, key: &[u64]) -> Prior {
-        let Pair(a, b) = Pair::of_key(key);
-        Prior::new(a.saturating_add(b), a as f32 + b as f32)
-    }
-
-    fn known_grundy(&self, key: &[u64]) -> Option<u64> {
-        match Pair::of_key(key).sorted() {
-            Pair(0, nim_heap) => Some(nim_heap),
-            pair => pair.is_lost(Play::Normal).then_some(0),
-        }
-    }
-}
-
-impl Notation for Wythoff {
-    fn spell(&self, key: &[u64]) -> String {
-        let Pair(a, b) = Pair::of_key(key);
-        format!("{a}x{b}")
-    }
-
-    fn parse(&self, text: &str) -> Option<Vec<u64>> {
-        let (a, b) = text.split_once('x')?;
-        Some(vec![a.parse().ok()?, b.parse().ok()?]).filter(|key| key != &[0, 0])
-    }
-
-    fn is_same(&self, a: &[u64], b: &[u64]) -> bool {
-        Pair::of_key(a).sorted() == Pair::of_key(b).sorted()
-    }
-
-    fn fingerprint(&self, key: &[u64]) -> u64 {
-        let Pair(a, b) = Pair::of_key(key).sorted();
-        std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, [a, b])
     }
 }
