@@ -20,10 +20,18 @@ use crate::shutdown::guard_thread;
 /// The name and the cells of each column.
 pub(crate) type Lists<'py> = Vec<(String, Bound<'py, PyList>)>;
 
-fn power<'py>(py: Python<'py>, is_genus: bool, text: &str) -> PyResult<Bound<'py, PyAny>> {
-    static CLASSES: [PyOnceLock<Py<PyType>>; 2] = [const { PyOnceLock::new() }; 2];
-    let name = if is_genus { "Genus" } else { "NimValues" };
-    CLASSES[usize::from(is_genus)].import(py, "nimtab.values", name)?.call1((text,)).map(untracked)
+/// The columns whose cells have a superscript, each with its class in `nimtab.values`.
+const POWERS: [(Column, &str); 3] =
+    [(Column::NimValues, "NimValues"), (Column::Genus, "Genus"), (Column::ShortGenus, "ShortGenus")];
+
+/// The place of a column among the [`POWERS`].
+fn power_named(name: &str) -> Option<usize> {
+    POWERS.iter().position(|(column, _)| column.name() == name)
+}
+
+fn power<'py>(py: Python<'py>, kind: usize, text: &str) -> PyResult<Bound<'py, PyAny>> {
+    static CLASSES: [PyOnceLock<Py<PyType>>; POWERS.len()] = [const { PyOnceLock::new() }; POWERS.len()];
+    CLASSES[kind].import(py, "nimtab.values", POWERS[kind].1)?.call1((text,)).map(untracked)
 }
 
 pub(crate) fn columns(names: Vec<String>) -> PyResult<Vec<Column>> {
@@ -59,12 +67,12 @@ pub(crate) fn cell<'py>(
         _ if !values.has(column) => Ok(py.None().into_bound(py)),
         Column::Grundy => values.grundy().into_bound_py_any(py),
         Column::MisereGrundy => values.misere_grundy().into_bound_py_any(py),
-        Column::NimValues | Column::Genus => {
-            power(py, column == Column::Genus, &values.cell(column))
-        }
         Column::WinningMove => of_move(values.winning_move()),
         Column::MisereWinningMove => of_move(values.misere_winning_move()),
-        _ => values.cell(column).into_bound_py_any(py),
+        _ => match power_named(column.name()) {
+            Some(kind) => power(py, kind, &values.cell(column)),
+            None => values.cell(column).into_bound_py_any(py),
+        },
     }
 }
 
@@ -120,8 +128,7 @@ impl RowValues {
 
 /// The columns of a grid have numbers for names, and the value that its corner names.
 pub(crate) fn lists_of_table<'py>(py: Python<'py>, table: &Table) -> PyResult<Lists<'py>> {
-    let is_genus =
-        |name: &String| [name, &table.header()[0]].iter().any(|name| *name == Column::Genus.name());
+    let kind = |name: &str| power_named(name).or_else(|| power_named(&table.header()[0])).unwrap_or(0);
     let list = |(place, name): (usize, &String)| {
         let (list, mut made) = (PyList::empty(py), FxHashMap::<&str, Bound<PyAny>>::default());
         for cell in table.rows().map(|row| &row[place]) {
@@ -138,7 +145,7 @@ pub(crate) fn lists_of_table<'py>(py: Python<'py>, table: &Table) -> PyResult<Li
                 (Cell::Unknown, _) => list.append(py.None()),
                 (_, Entry::Occupied(known)) => list.append(known.get()),
                 (Cell::Power(_), Entry::Vacant(new)) => {
-                    list.append(&*new.insert(power(py, is_genus(name), text)?))
+                    list.append(&*new.insert(power(py, kind(name), text)?))
                 }
                 (_, Entry::Vacant(new)) => list.append(&*new.insert(text.into_bound_py_any(py)?)),
             }?;
@@ -169,7 +176,7 @@ pub(crate) fn table_of_lists(lists: &Lists) -> PyResult<Table> {
         let text = text.to_string_lossy().into_owned();
         Ok(if text.is_empty() {
             Cell::Empty
-        } else if [Column::NimValues.name(), Column::Genus.name()].contains(&name) {
+        } else if power_named(name).is_some() {
             Cell::Power(text)
         } else {
             Cell::Text(text.into())

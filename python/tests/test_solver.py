@@ -9,9 +9,19 @@ import pytest
 ALL = [name.rstrip("_") for name in nimtab.Values._fields]
 
 
+def test_the_short_genus_tells_a_nim_heap_and_a_tame_game_from_a_wild_one(solver):
+    table = solver.table(["T3", "T13", "T16", "0.35:4"], ["phylum", "short_genus"])
+    assert list(table["phylum"]) == ["firm", "firm", "wild", "restive"]
+    assert list(table["short_genus"]) == ["3", "1^1", "1^13", "1^2"]
+    heaps = solver.heaps("kayles", 5, ["short_genus"], min=4)["short_genus"]
+    assert all(isinstance(cell, nimtab.ShortGenus) for cell in [*table["short_genus"], *heaps])
+    assert [cell.grundy for cell in heaps] == [1, 4]
+    assert [cell._repr_html_() for cell in heaps] == ["1", "4<sup>146</sup>"]
+
+
 def test_str_of_a_value_is_its_cell(solver):
     values = solver.solve("T5", ALL)
-    cells = ["N", "4", "N", "1", "4^1", "wild", "4^146", "T2+T2", "T4"]
+    cells = ["N", "4", "N", "1", "4^1", "wild", "4^146", "T2+T2", "T4", "restless", "4^146"]
     assert [str(value) for value in values] == cells
     assert (values.nim_values.grundy, values.nim_values.misere_grundy) == (4, 1)
     assert [values.genus.exponent(twos) for twos in range(6)] == [1, 4, 6, 4, 6, 4]

@@ -219,6 +219,13 @@ impl Values {
         self.moves.get_or_insert_default()[play as usize] = Some(found);
     }
 
+    /// Takes from `solved` what the values of a game tree lack.
+    pub(crate) fn complete_by(&mut self, solved: Self) {
+        (self.phylum, self.is_nim_heap, self.moves) =
+            (solved.phylum, solved.is_nim_heap, solved.moves);
+        self.exponents = self.exponents.take().or(solved.exponents);
+    }
+
     pub(crate) fn outcome_in(&self, play: Play) -> Option<Outcome> {
         [self.outcome, self.misere_outcome][play as usize]
     }

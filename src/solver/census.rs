@@ -72,12 +72,13 @@ impl Solver {
             lands.par_sort_unstable_by(|a, b| (a.lives, &a.string).cmp(&(b.lives, &b.string)));
             (lands, is_whole)
         });
-        let moves = [Column::WinningMove, Column::MisereWinningMove];
-        if columns.iter().any(|column| moves.contains(column)) {
+        let solved =
+            [Column::WinningMove, Column::MisereWinningMove, Column::Phylum, Column::ShortGenus];
+        if columns.iter().any(|column| solved.contains(column)) {
             // The move is that of the land as its string is read, which `solve` would give.
             let positions = lands.iter().map(|land| land.string.parse().expect("it is a land"));
             let found = self.solve(&positions.collect::<Vec<_>>(), columns)?;
-            lands.iter_mut().zip(found).for_each(|(land, found)| land.values.moves = found.moves);
+            lands.iter_mut().zip(found).for_each(|(land, found)| land.values.complete_by(found));
         }
         Ok((lands, is_whole))
     }

@@ -70,7 +70,9 @@ impl Condition {
             return Err(Error::Invalid(format!("{option}: {cause}")));
         };
         let refusal = |cause: String| Error::Invalid(format!("{option} {column}: {cause}"));
-        let values = if spec.value == Some(Column::Class) && value.eq_ignore_ascii_case("tame") {
+        let values = if matches!(spec.value, Some(Column::Class | Column::Phylum))
+            && value.eq_ignore_ascii_case("tame")
+        {
             vec![Cell::text("firm"), Cell::text("fickle")]
         } else {
             vec![spec.read_term(&Field::of(value)).map_err(|fault| refusal(fault.cause))?]

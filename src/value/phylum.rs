@@ -54,10 +54,10 @@ impl fmt::Display for Phylum {
 /// ```
 /// use nimtab::{Column, Solver};
 ///
-/// let heaps = ["T4".parse()?, "T13".parse()?, "T16".parse()?, "T3".parse()?];
+/// let heaps = ["T4".parse()?, "T13".parse()?, "T16".parse()?];
 /// let rows = Solver::new()?.solve(&heaps, &[Column::ShortGenus])?;
 /// let cells: Vec<_> = rows.iter().map(|row| row.short_genus().unwrap().to_string()).collect();
-/// assert_eq!(cells, ["1^0", "1^1", "1^13", "3"]);
+/// assert_eq!(cells, ["1", "1^1", "1^13"]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

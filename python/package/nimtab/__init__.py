@@ -40,7 +40,7 @@ from .results import (
 )
 from .solver import Solver
 from .tables import Grid, Row, Table, Where
-from .values import Genus, NimValues, Values
+from .values import Genus, NimValues, ShortGenus, Values
 
 if TYPE_CHECKING:
     import numpy
@@ -69,6 +69,7 @@ __all__ = [
     "Row",
     "Ruleset",
     "RulesetError",
+    "ShortGenus",
     "Solver",
     "Stopped",
     "StoreError",

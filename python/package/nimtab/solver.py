@@ -73,12 +73,12 @@ class Solver:
     that on or off, is a function that takes each line, or is the seconds between lines for a log.
 
     A position is a text such as "*2+S2+T5", or is made by a `Ruleset`. `columns` are among
-    outcome, grundy, misere_outcome, misere_grundy, nim_values, class, genus, winning_move and
-    misere_winning_move. Each table takes `where`, one or more conditions such as "outcome=P" or
-    "period>100", and then has only the rows that meet them. `first`, `mark`, `grid`, `wrap`, `file`
-    and `statistics` are the options of the commands. Each call takes `time_limit` in seconds, and what is not
-    known by then is None, with an `IncompleteWarning`. Ctrl-C ends a call on the main thread,
-    `cancel` ends those on any thread, and the solver stays usable.
+    outcome, grundy, misere_outcome, misere_grundy, nim_values, class, genus, phylum, short_genus,
+    winning_move and misere_winning_move. Each table takes `where`, one or more conditions such as
+    "outcome=P" or "period>100", and then has only the rows that meet them. `first`, `mark`, `grid`,
+    `wrap`, `file` and `statistics` are the options of the commands. Each call takes `time_limit` in
+    seconds, and what is not known by then is None, with an `IncompleteWarning`. Ctrl-C ends a call
+    on the main thread, `cancel` ends those on any thread, and the solver stays usable.
 
     A copy of a solver, or one that is unpickled, has its settings and starts from nothing.
     """

@@ -9,6 +9,7 @@ from ._native import Position
 
 Outcome = Literal["P", "N"]
 Class = Literal["firm", "fickle", "wild"]
+Phylum = Literal["firm", "fickle", "restive", "restless", "wild"]
 
 
 class Power(str):
@@ -23,7 +24,7 @@ class Power(str):
 
     def _repr_html_(self) -> str:
         base, _, exponent = self.partition("^")
-        return f"{base}<sup>{exponent}</sup>"
+        return f"{base}<sup>{exponent}</sup>" if exponent else base
 
 
 class NimValues(Power):
@@ -56,6 +57,12 @@ class Genus(Power):
         return written[twos] if twos < len(written) else written[(twos - len(written)) % 2 - 2]
 
 
+class ShortGenus(Power):
+    """The genus in the shorthand of Winning Ways: `3` for a nim heap, `1^1` if tame or restive."""
+
+    __slots__ = ()
+
+
 class Values(NamedTuple):
     """What is known of one position. A value is None where it is not known.
 
@@ -72,6 +79,8 @@ class Values(NamedTuple):
     genus: Genus | None
     winning_move: Position | Literal[""] | None
     misere_winning_move: Position | Literal[""] | None
+    phylum: Phylum | None
+    short_genus: ShortGenus | None
 
     def __repr__(self) -> str:
         known = (f"{name}={own!r}" for name, own in self._asdict().items() if own is not None)

@@ -69,8 +69,9 @@ impl GameGraph {
     /// The values of a position by one pass over those before it, which is far faster than a
     /// [`Solver`](crate::Solver) and takes about linear time.
     ///
-    /// The result is `None` where a solver is needed: for a winning move, for a position that leads to a
-    /// component of another game, and in misère play for one that leads to a sum with a wild part.
+    /// The result is `None` where a solver is needed: for a winning move or the short genus, for a
+    /// position that leads to a component of another game, and in misère play for one that leads to
+    /// a sum with a wild part.
     ///
     /// # Errors
     /// [`Error::Stopped`] once `go_on`, which is asked now and then, is false. The next call goes

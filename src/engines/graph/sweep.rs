@@ -11,7 +11,7 @@ use crate::engines::columns::{Column, Columns, Values};
 use crate::rules::listed::{GrowingNodes, ListedPart, NodeStore};
 use crate::runtime::error::Error;
 use crate::value::tameness::{classify, if_tame};
-use crate::value::{Class, Exponents, NimValues, Nimber};
+use crate::value::{Class, Exponents, NimValues, Nimber, Phylum};
 
 type Classified = Option<(NimValues, Class)>;
 
@@ -36,7 +36,7 @@ impl Sweep {
         let Self { nimbers, last_met, classes, genera } = self;
         if columns.has(Column::WinningMove)
             || columns.has(Column::MisereWinningMove)
-            || columns.need_phylum()
+            || columns.has(Column::ShortGenus)
         {
             return Ok(None);
         }
@@ -46,11 +46,17 @@ impl Sweep {
         }
         extend(classes, node, &mut go_on, |classes| next_class(nodes, classes))?;
         let Some(values) = classes[node] else { return Ok(None) };
-        if !columns.has(Column::Genus) {
-            return Ok(Some(Values::of_tree(values, None)));
+        let mut genus = None;
+        if columns.has(Column::Genus) {
+            extend(genera, node, go_on, |genera| next_genus(nodes, classes, genera))?;
+            genus = genera[node].as_ref();
         }
-        extend(genera, node, go_on, |genera| next_genus(nodes, classes, genera))?;
-        Ok(Some(Values::of_tree(values, genera[node].as_ref())))
+        let mut found = Values::of_tree(values, genus);
+        if columns.has(Column::Phylum) {
+            let is_tame = |option| of_option(option, classes).and_then(if_tame).is_some();
+            found.set_phylum(Phylum::of(values.0, values.1, nodes.options(node).all(is_tame)));
+        }
+        Ok(Some(found))
     }
 }
 

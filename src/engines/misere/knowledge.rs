@@ -12,8 +12,9 @@ use crate::engines::cache::Cache;
 use crate::engines::search::Search;
 use crate::engines::trees::{Forest, Form};
 use crate::heaps::quotient::Quotients;
+use crate::rules::Component;
 use crate::runtime::monitor::Monitor;
-use crate::value::Exponents;
+use crate::value::{Exponents, Nimber};
 
 #[derive(Default)]
 pub(crate) struct Misere {
@@ -28,6 +29,10 @@ pub(crate) struct Misere {
     pub(super) tails: DashMap<Box<[u64]>, Exponents, FxBuildHasher>,
     /// Whether each literal sum that has been searched is tame.
     verdicts: DashMap<Box<[Piece]>, bool, FxBuildHasher>,
+    /// Whether a component without a reduced form equals a nim heap.
+    pub(super) equals_heap: DashMap<Component, bool, FxBuildHasher>,
+    /// Whether a component has an option that equals a given nim heap.
+    pub(super) moves_to_heap: DashMap<(Component, Nimber), bool, FxBuildHasher>,
     /// How many of the catalog's rulesets had lasting keys when the store was last read.
     pub(super) restored: Option<usize>,
 }
@@ -44,6 +49,11 @@ impl Misere {
         &self.catalog.forms
     }
 
+    /// How many answers of yes or no it holds.
+    fn answers(&self) -> u64 {
+        (self.verdicts.len() + self.equals_heap.len() + self.moves_to_heap.len()) as u64
+    }
+
     pub(super) fn verdict(&self, pieces: &[Piece]) -> Option<bool> {
         self.verdicts.get(pieces).map(|is_tame| *is_tame)
     }
@@ -57,13 +67,13 @@ impl Misere {
 /// The genera are counted and trimmed as a cache of their own, but they cannot outlast the catalog.
 impl Cache for Misere {
     fn bytes(&self) -> u64 {
-        let verdicts = 100 * self.verdicts.len() as u64;
+        let verdicts = 100 * self.answers();
         self.catalog.bytes() + self.trees.bytes() + self.search.bytes() + verdicts
     }
 
     fn progress(&self) -> u64 {
         let keyed = self.catalog.reductions.count() + self.trees.keyed.count();
-        keyed + self.search.count() + (self.verdicts.len() + self.catalog.forms.count()) as u64
+        keyed + self.search.count() + self.answers() + self.catalog.forms.count() as u64
     }
 
     fn make_room(&mut self, monitor: &Monitor) {

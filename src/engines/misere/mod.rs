@@ -1,4 +1,4 @@
-//! Misère play: outcomes, Grundy values, the genus, the class and equality.
+//! Misère play: outcomes, Grundy values, the genus, the class, the phylum and equality.
 //!
 //! The value of a sum does not follow from those of its parts, unless they are tame. So the work is
 //! on whole sums, and is exponential. It is cut down in steps:
@@ -29,8 +29,10 @@ mod knowledge;
 mod literal_sum;
 mod literal_trees;
 mod moves;
+mod nim_heaps;
 mod options;
 mod oracle;
+mod phylum;
 mod play;
 mod reduced_sum;
 mod reduction;

@@ -140,8 +140,8 @@ fn stages(position: &Position, columns: Columns) -> impl Iterator<Item = (u32, S
     let stages = [
         (Stage::Normal, columns.need_outcome(Play::Normal)),
         // The class of a heap needs its genus, and all threads can work on that.
-        (Stage::Misere, columns.need_outcome(Play::Misere) || columns.has(Column::Class)),
-        (Stage::Class, columns.has(Column::Class)),
+        (Stage::Misere, columns.need_outcome(Play::Misere) || columns.need_class()),
+        (Stage::Class, columns.need_class()),
         (Stage::NormalMove, columns.has(Column::WinningMove)),
         (Stage::MisereMove, columns.has(Column::MisereWinningMove)),
     ];
@@ -212,7 +212,7 @@ fn solve_stage<'a>(
                 && let Some(outcome) = worker.misere.outcome_at_once(sum)?
             {
                 values().set_outcome(Play::Misere, outcome);
-                if !columns.need_grundy(Play::Misere) && !columns.has(Column::Class) {
+                if !columns.need_grundy(Play::Misere) && !columns.need_class() {
                     return Ok(());
                 }
             }
@@ -232,9 +232,29 @@ fn solve_stage<'a>(
             }
         }
         Stage::Class => {
-            let class =
-                worker.misere.tame_values(sum)?.map_or(Class::Wild, NimValues::class_if_tame);
-            values().class = Some(class);
+            if columns.has(Column::Class) {
+                let class =
+                    worker.misere.tame_values(sum)?.map_or(Class::Wild, NimValues::class_if_tame);
+                values().class = Some(class);
+            }
+            if columns.has(Column::Phylum) {
+                let phylum = worker.misere.phylum(sum)?;
+                values().set_phylum(phylum);
+            }
+            if columns.has(Column::ShortGenus) {
+                let found = worker.misere.nim_values(sum)?;
+                let is_nim_heap = found == NimValues::of_nim_heap(found.grundy)
+                    && worker.misere.is_nim_heap(sum)?;
+                values().set_nim_heap(is_nim_heap);
+                if !is_nim_heap {
+                    let phylum = worker.misere.phylum(sum)?;
+                    values().set_phylum(phylum);
+                    if phylum.needs_genus() {
+                        let exponents = worker.misere.exponents(sum)?;
+                        values().set_exponents(exponents);
+                    }
+                }
+            }
         }
         Stage::NormalMove | Stage::MisereMove => {
             let play = if stage == Stage::NormalMove { Play::Normal } else { Play::Misere };

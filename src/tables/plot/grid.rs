@@ -23,7 +23,7 @@ pub(super) fn chart(
     if let Labels::Names(names) = &mut grid.rows {
         names.iter_mut().for_each(|name| *name = printable(name, NAME_LENGTH));
     }
-    let has_classes = spec.value != Some(Column::Class)
+    let has_classes = !matches!(spec.value, Some(Column::Class | Column::Phylum))
         && grid.squares.iter().any(|square| square.group.is_some());
     if may_be_lines
         && axes == Axes::Games
@@ -36,6 +36,7 @@ pub(super) fn chart(
     let value = match spec.value {
         Some(Column::NimValues) => "Nim-values",
         Some(Column::Genus) => "Genus",
+        Some(Column::ShortGenus) => "Short genus",
         _ => spec.axis,
     };
     let (subject, [rows, columns]) = match axes {
@@ -73,6 +74,8 @@ pub(super) fn chart(
 /// The paint of each cell, and the legend of the inks among them. Where all squares have one value,
 /// it is their places that are to be seen.
 fn paints(grid: &Grid, spec: Spec, has_classes: bool) -> (Vec<Paint>, Vec<(String, Ink)>) {
+    /// Firm, fickle and wild have the inks of their classes.
+    const PHYLUM_INKS: [Ink; 5] = [INKS[0], INKS[1], Ink::Purple, Ink::Pale, INKS[2]];
     let is_constant =
         grid.cells.iter().filter_map(|cell| height_of(cell, spec)).count() == 1 && !has_classes;
     let paint = |cell: &Cell| match (cell, height_of(cell, spec)) {
@@ -80,6 +83,9 @@ fn paints(grid: &Grid, spec: Spec, has_classes: bool) -> (Vec<Paint>, Vec<(Strin
         (_, None) => Paint::Blank,
         _ if is_constant => Paint::Ink(Ink::Blue),
         (Cell::Text(word), _) if word == "N" || word == "no" => Paint::Ink(Ink::Pale),
+        (Cell::Text(_), Some(place)) if spec.value == Some(Column::Phylum) => {
+            Paint::Ink(PHYLUM_INKS[place as usize])
+        }
         (Cell::Text(_), Some(place)) => {
             Paint::Ink(if spec.words() == CLASSES { INKS[place as usize] } else { Ink::Blue })
         }
