@@ -7,6 +7,7 @@ use clap::Args;
 use super::failure::Failure;
 use super::set_file::written_out;
 use super::source::Source;
+use crate::rules::heap::Coins;
 use crate::rules::notation::{COIN_NAMES, GAME_NAMES, Games};
 use crate::rules::text::ParseError;
 
@@ -22,8 +23,9 @@ pub(super) struct GameOptions {
 fn help() -> String {
     let names = GAME_NAMES.map(|(name, code)| format!("{name} ({code})")).join(", ");
     let coins = COIN_NAMES.map(|(name, game)| format!("{name} ({game})")).join(", ");
+    let others = Coins::NAMED.map(|(name, _)| name).join(", ");
     format!(
-        "An octal code such as 0.77, a hexadecimal one such as 0.3F, or one that repeats such as 0.1[07]; a subtraction game such as subtract-1-3-4, all-but-1-2-5, subtract-@FILE, subtract-squares or subtract-primes; one of {names}, grundy (Grundy's game); or a coin game: turn-K, {coins}, ruler. A Treblecross board of n squares is the heap n + 2. Or a pattern: ? in a code stands for every digit, and subtract-within-N for every set within 1 to N"
+        "An octal code such as 0.77, a hexadecimal one such as 0.3F, or one that repeats such as 0.1[07]; a subtraction game such as subtract-1-3-4, all-but-1-2-5, subtract-@FILE, subtract-squares or subtract-primes; one of {names}, grundy (Grundy's game); or a coin game: turn-K, {coins}, {others}. A Treblecross board of n squares is the heap n + 2. Or a pattern: ? in a code stands for every digit, and subtract-within-N for every set within 1 to N"
     )
 }
 

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::boards::BoardGame;
 use super::erased::{Erased, Scratch, Typed};
-use super::heap::HeapGame;
+use super::heap::{HeapGame, no_misere_play};
 use super::ruleset::{Flow, MAX_KEY, Notation, Prior, RulesId};
 use super::shortcuts::{Replacement, Shortcuts};
 use super::sprouts::Sprouts;
@@ -61,12 +61,8 @@ impl Component {
     pub(crate) fn require_misere_play(&self) -> Result<(), Error> {
         match self {
             Self::Heap(game, _) => game.require_misere_play(),
-            Self::Keyed(rules, _) if rules.tartan().is_some() => Err(Error::Limit(format!(
-                "{} is a coin game, which has no misère values here, since the heads of one plane \
-                 are not a sum of games: ask only for normal play",
-                rules.prefix().trim_end_matches(':')
-            ))),
-            _ => Ok(()),
+            Self::Keyed(rules, _) => rules.require_misere_play(),
+            Self::Nim(_) => Ok(()),
         }
     }
 
@@ -240,6 +236,12 @@ impl Rules {
     #[inline]
     pub(crate) fn tartan(&self) -> Option<&Tartan> {
         if let Identity::Tartan(game) = &self.0.identity { Some(game) } else { None }
+    }
+
+    /// Refuses a tartan game.
+    #[inline]
+    pub(crate) fn require_misere_play(&self) -> Result<(), Error> {
+        self.tartan().map_or(Ok(()), |_| Err(no_misere_play(self.prefix().trim_end_matches(':'))))
     }
 
     pub(crate) fn is_of_boards(&self) -> bool {

@@ -39,7 +39,7 @@ pub(super) fn admit(
         return Ok(());
     };
     for column in columns.iter().filter(|&column| Columns::of(&[column]).need_misere_play()) {
-        if column == Column::Class
+        if Columns::of(&[column]).need_class()
             || matches!(known.deciding(&position.components, column, 0, monitor), Ok(None))
         {
             let name = column.name();
@@ -79,7 +79,7 @@ impl Solver {
             [Column::Genus, Column::NimValues, Column::MisereGrundy, Column::MisereOutcome];
         let mut finest = finest.into_iter().chain([Column::MisereWinningMove]);
         let column = finest.find(|&column| columns.has(column));
-        let Some(column) = column.filter(|_| !columns.has(Column::Class)) else { return Ok(None) };
+        let Some(column) = column.filter(|_| !columns.need_class()) else { return Ok(None) };
         let suffices = |quotient: &Quotient| {
             let decides = |heap| {
                 quotient.class_of_heap(heap).is_some_and(|class| quotient.decides(class, column))

@@ -14,8 +14,8 @@ fn short_search(game: &HeapGame) -> u64 {
     match game.kind() {
         Kind::Octal | Kind::Subtraction | Kind::Grundy | Kind::AllBut => PeriodRow::DEFAULT_LIMIT,
         Kind::Hexadecimal | Kind::Repeating => 4096,
-        // No values prove a period of these, and a coin game's soon take long.
-        Kind::Squares | Kind::Primes | Kind::Turn(_) | Kind::Ruler => 16,
+        // No later values prove a period of these, and a coin game's soon take long.
+        Kind::Squares | Kind::Primes | Kind::Coins(_) => 16,
     }
 }
 

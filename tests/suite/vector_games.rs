@@ -60,7 +60,8 @@ fn the_sweep_agrees_with_the_general_engines_on_the_short_genus() {
         });
         let both =
             |row: &Vec<String>| [listed.position(heaps_of(&row[0])), row[0].parse().unwrap()];
-        let values = solver.solve(&Vec::from_iter(table.iter().flat_map(both)), &columns).unwrap();
+        let positions: Vec<_> = table.iter().flat_map(both).collect();
+        let values = solver.solve(&positions, &columns).unwrap();
         for (row, values) in table.iter().zip(values.chunks(2)) {
             for values in values {
                 assert_eq!(columns.map(|column| values.cell(column)), row[1..], "{}", row[0]);

@@ -79,6 +79,7 @@ impl<'a> TreeBuilder<'a> {
         if let Some(guest) = rules.guest(key) {
             return self.add_component(sum, guest);
         }
+        rules.require_misere_play()?;
         let is_wanted = self.catalog.small_rank > 0
             && rules.searched_rank(key).is_none_or(|rank| rank <= TINY_RANK);
         let tree = if is_wanted { self.tree(index, key)? } else { None };
@@ -97,6 +98,7 @@ impl<'a> TreeBuilder<'a> {
         if let Some(known) = self.known(key) {
             return Ok(known);
         }
+        self.catalog.rulesets.get(index).require_misere_play()?;
         let (mut walker, monitor) = (std::mem::take(&mut self.walker), self.monitor);
         let tree = walker.walk(self.catalog.rulesets.get(index), key, self, monitor);
         self.walker = walker;

@@ -8,10 +8,11 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::evaluator::Oracle;
+use crate::engines::columns::Column;
 use crate::rules::{Component, Scratch};
 use crate::runtime::machine::deeper;
 use crate::runtime::stop::Work;
-use crate::value::{Nimber, Outcome};
+use crate::value::{Nimber, Outcome, ShortGenus};
 
 /// The nim heap that equals the sum of two, if one does.
 fn heap_sum(a: Nimber, b: Nimber) -> Option<Nimber> {
@@ -57,6 +58,10 @@ impl Oracle<'_> {
             // Ferguson's pairing.
             Component::Heap(game, _) if game.subtracts_without_bound() => return Ok(true),
             _ => {}
+        }
+        if let Some(part) = game.of_vector_game() {
+            let values = self.normal.swept(part, &[Column::ShortGenus])?;
+            return Ok(matches!(values.short_genus(), Some(ShortGenus::NimHeap(_))));
         }
         if let Some(known) = self.known.equals_heap.get(game) {
             return Ok(*known);

@@ -17,7 +17,7 @@ pub(super) enum Route {
 
 impl Oracle<'_> {
     /// The values of a sum that is one position of a vector game for which no theorem gives them.
-    fn swept(&self, sum: &[Component], columns: &[Column]) -> Work<Option<Values>> {
+    pub(super) fn swept(&self, sum: &[Component], columns: &[Column]) -> Work<Option<Values>> {
         let only = if let [only] = sum { only.of_vector_game() } else { None };
         let only = only.filter(|(rules, _)| rules.theorems().is_none());
         only.map(|part| self.normal.swept(part, columns)).transpose()

@@ -4,6 +4,7 @@
 //! would not do, since it drops each \*1: T5 is restless, but T5 + \*1 has the wild option T5.
 
 use super::evaluator::Oracle;
+use crate::engines::columns::Column;
 use crate::rules::Component;
 use crate::runtime::stop::Work;
 use crate::value::{Class, NimValues, Phylum};
@@ -14,6 +15,9 @@ impl Oracle<'_> {
     }
 
     pub(crate) fn phylum(&mut self, sum: &[Component]) -> Work<Phylum> {
+        if let Some(phylum) = self.swept(sum, &[Column::Phylum])?.and_then(|found| found.phylum()) {
+            return Ok(phylum);
+        }
         if let Some(values) = self.tame_values(sum)? {
             return Ok(Phylum::of(values, values.class_if_tame(), false));
         }

@@ -76,6 +76,7 @@ impl Reducer {
         if rules.searched_rank(key).is_some_and(|rank| rank > catalog.small_rank) {
             return Ok(Reduction::Large);
         }
+        rules.require_misere_play()?;
         let Self { walker, stacks, tagged } = self;
         let mut rule = Reducing { catalog, index, stacks, tagged, monitor };
         rule.known(key).map_or_else(|| walker.walk(rules, key, &mut rule, monitor), Ok)

@@ -2,15 +2,10 @@
 //!
 //! The options are tried in turn. A heap far beyond a proved period has too many, so there the period
 //! first suggests some. Each is checked against the rules and the values, so a bad guess costs only time.
-//! A head of a coin game has far too many as well, and its option is built from binary digits.
-
-use std::ops::ControlFlow::{Break, Continue};
 
 use super::oracle::Oracle;
 use crate::heaps::sequence::{Period, Reach, Sequence};
-use crate::rules::heap::{HeapGame, Kind};
-use crate::rules::notation::MAX_PARTS;
-use crate::runtime::error::Error;
+use crate::rules::heap::HeapGame;
 use crate::runtime::stop::Work;
 
 impl Oracle<'_> {
@@ -23,11 +18,11 @@ impl Oracle<'_> {
     ) -> Work<Option<Vec<usize>>> {
         /// Up to this size the choice does not depend on whether a period has been proved yet.
         const SMALL: u64 = 1 << 12;
-        match game.kind() {
-            _ if game.is_basic() => return self.basic_option(game, size, wanted),
-            Kind::Ruler => return Ok(Some(ruler_option(size, wanted)?)),
-            Kind::Turn(most) => return self.turning_option((game, most), size, wanted),
-            _ => {}
+        if game.is_basic() {
+            return self.basic_option(game, size, wanted);
+        }
+        if let Some(coins) = game.coins() {
+            return self.coin_option(coins, size, wanted);
         }
         let monitor = self.monitor;
         let sequence =
@@ -37,18 +32,7 @@ impl Oracle<'_> {
         {
             return Ok(Some(heaps));
         }
-        let (mut found, mut tried) = (None, 0_u64);
-        _ = game.try_options(size as usize, |left| {
-            tried += 1;
-            if tried.is_multiple_of(4096) {
-                monitor.check_limits(0)?;
-            }
-            let grundy =
-                left.iter().try_fold(0, |all, &heap| Some(all ^ sequence.grundy(heap as u64)?));
-            found = (grundy == Some(wanted)).then(|| left.to_vec());
-            Work::Ok(if found.is_some() { Break(()) } else { Continue(()) })
-        })?;
-        Ok(found)
+        self.listed_option(game, size, wanted)
     }
 
     /// Moving a period from the smaller heap of a split to the larger keeps its value.
@@ -59,77 +43,6 @@ impl Oracle<'_> {
             let mut moves = game.moves_within(size as usize, most as usize);
             moves.find(|&(a, b)| value(a) ^ value(b) == wanted).map(|(a, b)| vec![a, b])
         })
-    }
-
-    /// Fewer than `most_turned` heads before `head` whose values have the XOR `wanted`, if there are any.
-    ///
-    /// The options are tried from the smallest on, each as the start of the one that is sought. A
-    /// start is completed from the binary digits that are missing, since the first value to have a
-    /// digit is that power of 2.
-    fn turning_option(
-        &mut self,
-        (game, most_turned): (&HeapGame, u8),
-        head: u64,
-        wanted: u64,
-    ) -> Work<Option<Vec<usize>>> {
-        let (mut found, mut tried) = (None, 0_u32);
-        _ = game.try_options(head as usize, |start| {
-            tried = tried.wrapping_add(1);
-            if tried.is_multiple_of(256) {
-                self.monitor.check_limits(0)?;
-            }
-            let mut missing = wanted;
-            for &earlier in start {
-                missing ^= self.of_heap(game, earlier as u64)?.0;
-            }
-            let mut heads = start.to_vec();
-            while missing != 0 && heads.len() + 1 < most_turned.into() {
-                let digit = 1 << missing.ilog2();
-                let (value, next) = match self.head_with(game, head, missing)? {
-                    None => (digit, self.head_with(game, head, digit)?),
-                    next => (missing, next),
-                };
-                let Some(next) = next else { break };
-                heads.push(next as usize);
-                missing ^= value;
-            }
-            found = (missing == 0).then_some(heads);
-            Work::Ok(if found.is_some() { Break(()) } else { Continue(()) })
-        })?;
-        // A coin that is turned twice is as it was.
-        Ok(found.map(|mut heads| {
-            heads.sort_unstable();
-            let odd = heads.chunk_by(PartialEq::eq).filter(|equal| equal.len() % 2 == 1);
-            odd.map(|equal| equal[0]).collect()
-        }))
-    }
-
-    /// The head before `end` that has this value. Where a move may leave a head, the values rise.
-    fn head_with(&mut self, game: &HeapGame, mut end: u64, value: u64) -> Work<Option<u64>> {
-        let mut start = 1;
-        while start < end {
-            let middle = start.midpoint(end);
-            match self.of_heap(game, middle)?.0 {
-                grundy if grundy < value => start = middle + 1,
-                grundy if grundy > value => end = middle,
-                _ => return Ok(Some(middle)),
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// The run of heads before `head` that has this value, which must be below that of `head`.
-///
-/// The values of the heads up to n have the XOR n ⊕ ⌊n/2⌋. That is the Gray code, which can be undone.
-fn ruler_option(head: u64, wanted: u64) -> Result<Vec<usize>, Error> {
-    let gray = (head - 1) ^ (head - 1) >> 1 ^ wanted;
-    let before = (0..64).fold(0, |number, shift| number ^ gray >> shift);
-    match head - 1 - before {
-        count if count <= MAX_PARTS as u64 => Ok((before as usize + 1..head as usize).collect()),
-        count => Err(Error::Limit(format!(
-            "the winning move in ruler:{head} leaves {count} heads, and a sum may have at most {MAX_PARTS} parts"
-        ))),
     }
 }
 

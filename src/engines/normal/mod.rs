@@ -13,9 +13,11 @@
 //! For the outcome alone, the largest component need not have its value found: it is only asked
 //! whether it has that of the rest.
 
+mod coin_option;
 mod heap_option;
 mod knowledge;
 mod listed;
+mod listed_option;
 mod moves;
 mod oracle;
 mod tartan;

@@ -5,7 +5,7 @@ use super::code::Breaking;
 use super::primes::Primes;
 use super::squares::Squares;
 use super::turning::Turning;
-use crate::rules::heap::{HeapGame, Kind};
+use crate::rules::heap::{Coins, HeapGame, Kind};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
 
@@ -20,14 +20,16 @@ pub(crate) enum Generator {
 }
 
 impl Generator {
-    /// The game must not be basic, nor the Ruler game, which has a formula.
+    /// The game must not be basic, and a coin game must be a `turn-K` without a law.
     pub(crate) fn new(game: &HeapGame) -> Self {
+        if let Some(most_turned) = game.coins().and_then(Coins::turn_k) {
+            return Self::Turning(Turning::new(most_turned));
+        }
         match (game.kind(), game.code()) {
             (_, Some(code)) => Self::Code(Breaking::new(code).into()),
             (Kind::Squares, _) => Self::Squares(Squares::default()),
             (Kind::Primes, _) => Self::Primes(Primes::default()),
             (Kind::AllBut, _) => Self::AllBut(AllBut::new(game.excluded())),
-            (Kind::Turn(most_turned), _) => Self::Turning(Turning::new(most_turned)),
             _ => unreachable!("{game} has its values from elsewhere"),
         }
     }

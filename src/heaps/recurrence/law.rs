@@ -1,6 +1,10 @@
 //! Laws that give the value of every heap.
 
-use crate::rules::heap::{HeapGame, Kind};
+use std::ops::ControlFlow::Continue;
+
+use super::formula::Formula;
+use crate::rules::heap::{HeapGame, Spacing};
+use crate::value::{Nimber, NimberSet};
 
 /// G(n + `length`) = G(n) + `saltus` for all n ≥ `preperiod`, with the length and then the preperiod
 /// as small as can be.
@@ -33,23 +37,53 @@ impl Period {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Law {
     Period(Period),
-    /// Mock Turtles: the head n has the n-th number with an odd count of ones.
-    Odious,
-    /// The head n has the largest power of two that divides n.
-    Ruler,
+    Formula(Formula),
 }
 
 impl Law {
-    /// The law of a game that has one without any search, and the values that it starts from.
+    /// The law of a game that has one without a long search, and the values that it starts from.
     pub(crate) fn of(game: &HeapGame) -> Option<(Self, Vec<u32>)> {
+        let coins = game.coins()?;
+        if let Some(width) = coins.width() {
+            return Some(Self::within(width, game));
+        }
         let period = |preperiod, saltus| Self::Period(Period { length: 1, preperiod, saltus });
-        Some(match game.kind() {
-            Kind::Turn(1) => (period(1, 0), vec![0, 1]),
-            Kind::Turn(2) => (period(0, 1), vec![0]),
-            Kind::Turn(3) => (Self::Odious, vec![0]),
-            Kind::Ruler => (Self::Ruler, vec![0]),
+        let formula = |formula| (Self::Formula(formula), vec![0]);
+        // To turn exactly K coins is to turn from 1 to K, after K − 1 heads with the value 0.
+        let blanks = coins.least - 1;
+        Some(match (coins.spacing, coins.least, coins.most) {
+            (Spacing::Free, 1, Some(1)) => (period(1, 0), vec![0, 1]),
+            (Spacing::Free, 1 | 2, Some(2)) => {
+                (period(blanks.into(), 1), vec![0; coins.least.into()])
+            }
+            (Spacing::Free, 1 | 3, Some(3)) => formula(Formula::Odious { blanks }),
+            (Spacing::Free, 1, None) => formula(Formula::Doubling),
+            (Spacing::InARow, 1, None) => formula(Formula::Ruler),
+            (Spacing::Equal, 3, Some(3)) => formula(Formula::Ternary),
             _ => return None,
         })
+    }
+
+    /// The period of a coin game whose moves lie within `width` places. There the values of
+    /// `width` − 1 heads in a row settle the next, so once they repeat, all later values do.
+    fn within(width: usize, game: &HeapGame) -> (Self, Vec<u32>) {
+        let mut values = vec![0_u32];
+        loop {
+            let mut met = NimberSet::default();
+            _ = game.options::<()>(values.len(), |left| {
+                met.insert(Nimber(left.iter().fold(0, |all, &head| all ^ values[head]).into()));
+                Continue(())
+            });
+            values.push(met.mex().0 as u32);
+            let last = values.len().saturating_sub(width - 1);
+            if let Some(first) = (1..last).find(|&head| values[head..].starts_with(&values[last..]))
+            {
+                let length = last - first;
+                let differs = (0..first).rfind(|&head| values[head] != values[head + length]);
+                let preperiod = differs.map_or(0, |head| head + 1);
+                return (Self::Period(Period::plain(length as u64, preperiod as u64)), values);
+            }
+        }
     }
 
     /// As [`Period::value`].
@@ -57,11 +91,7 @@ impl Law {
     pub(crate) fn value(self, heap: u64, first: impl FnOnce(usize) -> u32) -> Option<u64> {
         match self {
             Self::Period(period) => period.value(heap, first),
-            _ if heap == 0 => Some(0),
-            Self::Odious => Some(
-                (heap - 1).checked_mul(2)? + u64::from((heap - 1).count_ones().is_multiple_of(2)),
-            ),
-            Self::Ruler => Some(1 << heap.trailing_zeros()),
+            Self::Formula(formula) => formula.value(heap),
         }
     }
 }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow::Continue;
 use fastrand::Rng;
 
 use super::{Generator, Law, Period, lasts};
-use crate::rules::heap::{Code, HeapGame, Kind};
+use crate::rules::heap::{Code, Coins, HeapGame, Kind};
 use crate::runtime::monitor::Monitor;
 
 /// The slow twin: the mex over every option.
@@ -95,14 +95,10 @@ fn coin_games_follow_the_definition() {
     let mut random = Rng::with_seed(4);
     for (most, heads) in [(4, 120), (5, 60), (6, 40), (7, 30), (8, 22), (9, 21), (12, 19), (17, 19)]
     {
-        check(&HeapGame::of_kind(Kind::Turn(most)), heads, &mut random);
+        check(&HeapGame::of_coins(Coins::up_to(most)), heads, &mut random);
     }
-    for game in [
-        HeapGame::of_kind(Kind::Turn(1)),
-        HeapGame::of_kind(Kind::Turn(2)),
-        HeapGame::of_kind(Kind::Turn(3)),
-        HeapGame::of_kind(Kind::Ruler),
-    ] {
+    for name in ["turn-1", "turn-2", "turn-3", "ruler"] {
+        let game = name.parse().unwrap();
         let (law, first) = Law::of(&game).unwrap();
         for (head, value) in (0..).zip(by_definition(&game, 270)) {
             assert_eq!(law.value(head, |head| first[head]), Some(value.into()), "{game}:{head}");

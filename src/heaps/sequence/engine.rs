@@ -1,14 +1,14 @@
 //! Extends a sequence by whichever method suits its game and its values so far.
 //!
-//! The values of a game that is not basic are always wide.
+//! The values of a game that is not basic are wide from the start, or long.
 
 use super::generator::{Generator, HEAD};
 use super::register::{Register, Rule};
 use super::space::Histogram;
 use super::subtraction;
 use super::values::{Stored, Value, with_values};
-use crate::heaps::recurrence;
-use crate::rules::heap::HeapGame;
+use crate::heaps::recurrence::{self, symmetric};
+use crate::rules::heap::{Coins, HeapGame, Spacing};
 use crate::runtime::machine::pool_threads;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
@@ -24,6 +24,10 @@ const WORK_OF_A_MEX: usize = 40;
 pub(super) struct Engine {
     /// Whether the game is an octal game, a finite subtraction game or Grundy's game.
     is_basic: bool,
+    /// Whether a move turns any coins that lie symmetrically.
+    is_symmetric: bool,
+    /// For a coin game that is a basic game in disguise, the engine and the values of that game.
+    disguised: Option<Box<(Self, Stored)>>,
     /// The generator of any other game.
     general: Option<recurrence::Generator>,
 
@@ -40,12 +44,19 @@ pub(super) struct Engine {
 
 impl Engine {
     pub(super) fn new(game: &HeapGame) -> Self {
-        Self { is_basic: game.is_basic(), ..Self::default() }
+        let is_symmetric = game.coins() == Some(Coins::new(1, None, Spacing::Symmetric));
+        Self { is_basic: game.is_basic(), is_symmetric, ..Self::default() }
     }
 
     /// An empty list of values, of the type that the engine starts with.
     pub(super) fn no_values(&self) -> Stored {
-        if self.is_basic { Stored::Narrow(Vec::new()) } else { Stored::Wide(Vec::new()) }
+        if self.is_basic {
+            Stored::Narrow(Vec::new())
+        } else if self.is_symmetric {
+            Stored::Long(Vec::new())
+        } else {
+            Stored::Wide(Vec::new())
+        }
     }
 
     /// The least number of heaps by which the sequence grows between two searches for a period.
@@ -66,12 +77,13 @@ impl Engine {
 
     /// The engine's memory, without tables of a bounded size.
     pub(super) fn bytes(&self) -> usize {
-        self.general.as_ref().map_or(0, recurrence::Generator::bytes)
+        let disguised = self.disguised.as_deref().map(|(_, values)| values.len() * values.width());
+        self.general.as_ref().map_or(0, recurrence::Generator::bytes) + disguised.unwrap_or(0)
     }
 
     /// Frees the tables that only make the next values faster.
     pub(super) fn rest(&mut self) {
-        (self.general, self.generator, self.register) = (None, None, None);
+        (self.general, self.disguised, self.generator, self.register) = (None, None, None, None);
     }
 
     /// Whether the rare heaps seem to have ended.
@@ -88,7 +100,14 @@ impl Engine {
         threads: usize,
         monitor: &Monitor,
     ) -> Work<()> {
+        if let Stored::Long(values) = stored {
+            values.push(symmetric::next_value(game, values, monitor)?);
+            return Ok(());
+        }
         if let (false, Stored::Wide(values)) = (self.is_basic, &mut *stored) {
+            if game.coins() == Some(Coins::new(4, Some(4), Spacing::SymmetricFromFirst)) {
+                return self.step_disguised(values, end, threads, monitor);
+            }
             let generator = self.general.get_or_insert_with(|| recurrence::Generator::new(game));
             self.work += generator.extend(values, end, monitor)?;
             return Ok(());
@@ -114,6 +133,29 @@ impl Engine {
         let outgrown =
             with_values!(&mut *stored, values => self.extend(game, values, end, threads, bytes));
         outgrown.map_or(Ok(()), |value| push(value, stored, monitor))
+    }
+
+    /// As [`step`](Self::step), where a move turns the coins 1, 1 + a, 1 + b and 1 + a + b with
+    /// a < b. So the head n + 1 has the value of the heap n in Grundy's game.
+    fn step_disguised(
+        &mut self,
+        values: &mut Vec<u32>,
+        end: usize,
+        threads: usize,
+        monitor: &Monitor,
+    ) -> Work<()> {
+        let game = HeapGame::grundy();
+        let (engine, heaps) = &mut **self.disguised.get_or_insert_with(|| {
+            let mut heaps = Stored::Narrow(Vec::new());
+            values.iter().skip(1).for_each(|&value| heaps.push(value));
+            (Self::new(&game), heaps).into()
+        });
+        if heaps.len() + 1 < end {
+            engine.step(&game, heaps, end - 1, threads, monitor)?;
+        }
+        let heads = values.len()..end.min(heaps.len() + 1);
+        values.extend(heads.map(|head| head.checked_sub(1).map_or(0, |heap| heaps.get(heap))));
+        Ok(())
     }
 
     /// As [`step`](Self::step), for a game that splits heaps. A value that outgrows `V` or the

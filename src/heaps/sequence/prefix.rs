@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::saltus::{apparent_saltus, has_theorem};
 use super::statistics::{SparseSpace, Statistics, space_to};
-use super::values::{Stored, first_largest, with_values};
+use super::values::{Stored, first_largest, long, with_any_values, with_values};
 use crate::heaps::recurrence::{Law, Period};
 use crate::rules::heap::HeapGame;
 use crate::runtime::error::Error;
@@ -36,7 +36,7 @@ impl Sequence {
         if heaps == 0 {
             return Self::of_heap_0();
         }
-        let is_formula = matches!(law, Some(Law::Odious | Law::Ruler));
+        let is_formula = matches!(law, Some(Law::Formula(_)));
         let computed_to = if is_formula { max } else { heaps as u64 - 1 };
         Self { values: Arc::clone(values), heaps, law, computed_to }
     }
@@ -51,7 +51,7 @@ impl Sequence {
     #[inline]
     pub fn grundy(&self, heap: u64) -> Option<u64> {
         if heap < self.heaps as u64 {
-            return Some(self.values.get(heap as usize).into());
+            return Some(self.values.get_long(heap as usize));
         }
         self.law?.value(heap, |heap| self.values.get(heap))
     }
@@ -71,8 +71,8 @@ impl Sequence {
             pairs.map_while(|(to, value)| value.try_into().map(|value| *to = value).ok()).count()
         }
         let stored = (first.min(self.heaps as u64) as usize)..self.heaps;
-        let mut done = with_values!(&*self.values, values => {
-            copy(out, values[stored].iter().map(|&value| value.into()))
+        let mut done = with_any_values!(&*self.values, values => {
+            copy(out, values[stored].iter().map(long))
         });
         // A plain period has begun within the stored values, so one more round gives all the rest.
         let plain = self.period().filter(|period| period.saltus == 0);
@@ -138,30 +138,44 @@ impl Sequence {
         })
     }
 
-    /// The values that are held, and how many of them belong to it.
+    /// The values that are held, and how many of them belong to it and can be sifted.
     pub(super) fn kept(&self) -> (&Stored, usize) {
-        (&self.values, self.heaps)
+        (&self.values, if self.values.is_long() { 0 } else { self.heaps })
     }
 
     /// The largest value of the heaps below one that is known.
     pub(super) fn largest_before(&self, heap: u64) -> Option<u64> {
         let kept = heap.min(self.heaps as u64);
-        let among_kept = with_values!(&*self.values, values => {
-            values[..kept as usize].iter().copied().max().map(u64::from)
+        let among_kept = with_any_values!(&*self.values, values => {
+            values[..kept as usize].iter().max().map(long)
         });
         let later = match self.law {
             _ if kept == heap => return among_kept,
             None | Some(Law::Period(Period { saltus: 0, .. })) => return among_kept,
             Some(Law::Period(period)) => heap - period.length..=heap - 1,
-            Some(Law::Odious) => heap - 1..=heap - 1,
-            Some(Law::Ruler) => 1 << (heap - 1).ilog2()..=1 << (heap - 1).ilog2(),
+            Some(Law::Formula(formula)) => {
+                let largest_at = formula.largest_at(heap - 1);
+                largest_at..=largest_at
+            }
         };
         later.filter_map(|heap| self.grundy(heap)).max().max(among_kept)
     }
 
-    /// Of the heaps up to [`computed_to`](Self::computed_to). A formula gives 0 to heap 0 alone.
+    /// Of the heaps up to [`computed_to`](Self::computed_to).
     pub(super) fn statistics(&self, game: &HeapGame, monitor: &Monitor) -> Work<Statistics> {
-        with_values!(&*self.values, values => Statistics::of(game, &values[..self.heaps], monitor))
+        let (zeros, last_zero) = match (self.law, &*self.values) {
+            (Some(Law::Formula(formula)), _) => formula.zeros(self.computed_to),
+            (_, Stored::Long(values)) => {
+                let zeros = (0..).zip(&values[..self.heaps]).filter(|&(_, &value)| value == 0);
+                zeros.fold((0, 0), |(count, _), (heap, _)| (count + 1, heap))
+            }
+            (_, values) => {
+                return with_values!(values, values => {
+                    Statistics::of(game, &values[..self.heaps], monitor)
+                });
+            }
+        };
+        Ok(Statistics { rare: None, zeros, last_zero })
     }
 
     /// Of a basic game's heaps up to `max`, which must all be known.
@@ -179,9 +193,10 @@ impl Sequence {
     /// The first heap that has the largest value, up to [`computed_to`](Self::computed_to).
     pub(crate) fn largest_at(&self) -> u64 {
         match self.law {
-            Some(Law::Odious) => self.computed_to,
-            Some(Law::Ruler) => self.computed_to.checked_ilog2().map_or(0, |bit| 1 << bit),
-            _ => with_values!(&*self.values, values => first_largest(&values[..self.heaps]) as u64),
+            Some(Law::Formula(formula)) => formula.largest_at(self.computed_to),
+            _ => with_any_values!(&*self.values, values => {
+                first_largest(&values[..self.heaps]) as u64
+            }),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::engine::Engine;
 use super::prefix::Sequence;
 use super::scan::Scan;
 use super::statistics::{SparseSpace, Statistics};
-use super::values::{Stored, with_values};
+use super::values::{Stored, with_any_values, with_values};
 use super::window::{self, Verdict, Window};
 use super::{period, saltus, stored};
 use crate::heaps::recurrence::{Law, Period};
@@ -216,7 +216,7 @@ impl Run {
         self.restored = heaps.max(self.engine.least_growth());
         let mut values = self.engine.no_values();
         stored::restore(topic, &mut values, self.restored, monitor);
-        if values.len() > self.values.len() {
+        if values.len() > self.values.len() && values.is_long() == self.values.is_long() {
             monitor.advance((values.len() - self.values.len()) as u64);
             self.values = values.into();
             self.engine.rest();
@@ -227,6 +227,7 @@ impl Run {
         let (game, values) = (&self.game, &*self.values);
         let proof = match values.wide().filter(|_| !game.is_basic()) {
             Some(values) => saltus::prove(game, values, &mut self.unproved, monitor),
+            None if values.is_long() => Ok(None),
             None => with_values!(values, values => period::prove_period(game, values, monitor)),
         };
         if let Some((period, needed)) = proof? {
@@ -296,7 +297,7 @@ impl Run {
         let bytes = (goal - known) * self.engine.heap_bytes(&self.values);
         let values = Arc::make_mut(&mut self.values);
         if known >= least_growth && bytes as u64 > monitor.room_to_map()
-            || with_values!(values, values => values.try_reserve_exact(goal - known)).is_err()
+            || with_any_values!(values, values => values.try_reserve_exact(goal - known)).is_err()
         {
             return Err(Stopped::Memory);
         }

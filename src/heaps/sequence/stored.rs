@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::values::{Stored, with_values};
+use super::values::{Stored, with_any_values};
 use crate::rules::heap::HeapGame;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::store::{RecordError, Topic};
@@ -16,7 +16,7 @@ pub(super) fn topic(game: &HeapGame, monitor: &Monitor) -> Option<Topic> {
 /// Keeps the values from the heap `first` on.
 pub(super) fn keep(topic: &Topic, values: &Stored, first: usize) {
     let width = values.width();
-    with_values!(values, values => {
+    with_any_values!(values, values => {
         let mut run = bytemuck::cast_slice::<_, u8>(&values[first..]).to_vec();
         if cfg!(target_endian = "big") {
             run.chunks_mut(width).for_each(<[u8]>::reverse);
@@ -33,14 +33,14 @@ pub(super) fn restore(topic: &Topic, values: &mut Stored, heaps: usize, monitor:
         records.sort_by_cached_key(|record| record.clone().number::<u64>().ok());
         for record in records {
             let (first, width, bytes) = (record.number()?, record.number()?, record.bytes()?);
-            if ![1, 2, 4].contains(&width) || bytes.len() % width != 0 {
+            if ![1, 2, 4, 8].contains(&width) || bytes.len() % width != 0 {
                 return Err(RecordError::Malformed);
             }
             for (heap, bytes) in (first..heaps).zip(bytes.chunks(width)) {
-                let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
+                let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
                 if heap == values.len() {
-                    values.push(value);
-                } else if heap < values.len() && values.get(heap) != value {
+                    values.push_long(value);
+                } else if heap < values.len() && values.get_long(heap) != value {
                     return Err(RecordError::Conflict);
                 }
             }

@@ -42,27 +42,63 @@ pub(super) enum Stored {
     Narrow(Vec<u8>),
     Middle(Vec<u16>),
     Wide(Vec<u32>),
+    /// Only for a coin game whose values are known to outgrow 32 bits.
+    Long(Vec<u64>),
 }
 
 /// Evaluates an expression on the vector within a [`Stored`], whichever its type.
+macro_rules! with_any_values {
+    ($stored:expr, $values:ident => $body:expr) => {
+        match $stored {
+            Stored::Narrow($values) => $body,
+            Stored::Middle($values) => $body,
+            Stored::Wide($values) => $body,
+            Stored::Long($values) => $body,
+        }
+    };
+}
+
+/// As [`with_any_values`], where the type is a [`Value`].
 macro_rules! with_values {
     ($stored:expr, $values:ident => $body:expr) => {
         match $stored {
             Stored::Narrow($values) => $body,
             Stored::Middle($values) => $body,
             Stored::Wide($values) => $body,
+            Stored::Long(_) => unreachable!("the values of this game have 32 bits"),
         }
     };
 }
-pub(super) use with_values;
+pub(super) use {with_any_values, with_values};
 
 impl Stored {
     pub(super) fn len(&self) -> usize {
-        with_values!(self, values => values.len())
+        with_any_values!(self, values => values.len())
     }
 
     pub(super) fn get(&self, heap: usize) -> u32 {
         with_values!(self, values => value_at(values, heap))
+    }
+
+    #[inline]
+    pub(super) fn get_long(&self, heap: usize) -> u64 {
+        with_any_values!(self, values => long(&values[heap]))
+    }
+
+    pub(super) fn is_long(&self) -> bool {
+        matches!(self, Self::Long(_))
+    }
+
+    /// As [`push`](Self::push), up to 64 bits.
+    pub(super) fn push_long(&mut self, value: u64) {
+        match (&mut *self, u32::try_from(value)) {
+            (Self::Long(values), _) => values.push(value),
+            (_, Ok(value)) => self.push(value),
+            _ => {
+                let earlier = (0..self.len()).map(|heap| self.get_long(heap));
+                *self = Self::Long(earlier.chain([value]).collect());
+            }
+        }
     }
 
     pub(super) fn wide(&self) -> Option<&[u32]> {
@@ -75,6 +111,7 @@ impl Stored {
             Self::Narrow(_) => 1,
             Self::Middle(_) => 2,
             Self::Wide(_) => 4,
+            Self::Long(_) => 8,
         }
     }
 
@@ -84,7 +121,7 @@ impl Stored {
             *self = match self {
                 Self::Narrow(values) => Self::Middle(widened(values, values.capacity())),
                 Self::Middle(values) => Self::Wide(widened(values, values.capacity())),
-                Self::Wide(_) => unreachable!("every value fits the widest type"),
+                Self::Wide(_) | Self::Long(_) => unreachable!("every value fits these types"),
             };
         }
     }
@@ -102,8 +139,13 @@ pub(super) fn value_at<V: Value>(values: &[V], heap: usize) -> u32 {
     values[heap].into()
 }
 
+#[inline]
+pub(super) fn long<V: Copy + Into<u64>>(value: &V) -> u64 {
+    (*value).into()
+}
+
 /// The first heap that has the largest value.
-pub(super) fn first_largest<V: Value>(values: &[V]) -> usize {
+pub(super) fn first_largest<V: Copy + Ord>(values: &[V]) -> usize {
     let largest = values.iter().copied().max();
     values.iter().position(|&value| Some(value) == largest).unwrap_or(0)
 }

@@ -5,7 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, LazyLock};
 
 use super::code::Code;
-use super::{coins, primes};
+use super::coins::Coins;
+use super::primes;
 use crate::runtime::error::Error;
 
 /// A game on heaps of counters or on a row of coins, made by parsing a code or a name.
@@ -47,9 +48,16 @@ pub(crate) enum Kind {
     Primes,
     /// A move takes any number but the [excluded](HeapGame::excluded) ones.
     AllBut,
-    /// The coin game `turn-K`, in which a move turns from 1 to K coins.
-    Turn(u8),
-    Ruler,
+    Coins(Coins),
+}
+
+/// The refusal of misère play in this coin game.
+#[cold]
+pub(in crate::rules) fn no_misere_play(game: impl fmt::Display) -> Error {
+    Error::Limit(format!(
+        "{game} is a coin game, which has no misère values here, since its heads are not a sum of \
+         games: ask only for normal play"
+    ))
 }
 
 impl HeapGame {
@@ -104,9 +112,13 @@ impl HeapGame {
         Self::of(Kind::AllBut, Parameters { excluded: set.into(), ..Parameters::default() })
     }
 
-    /// The game of a kind that needs no further numbers: `Squares`, `Primes`, `Turn` or `Ruler`.
+    /// The game of a kind that needs no further numbers: `Squares`, `Primes` or `Coins`.
     pub(crate) fn of_kind(kind: Kind) -> Self {
         Self::of(kind, Parameters::default())
+    }
+
+    pub(crate) fn of_coins(coins: Coins) -> Self {
+        Self::of_kind(Kind::Coins(coins))
     }
 
     pub(crate) fn grundy() -> Self {
@@ -137,18 +149,16 @@ impl HeapGame {
     /// Several heads in one row have the XOR of their Grundy values, but they are not a sum of
     /// games. So a coin game has only the values of normal play.
     pub(crate) fn is_of_coins(&self) -> bool {
-        matches!(self.kind, Kind::Turn(_) | Kind::Ruler)
+        self.coins().is_some()
+    }
+
+    pub(crate) fn coins(&self) -> Option<Coins> {
+        if let Kind::Coins(coins) = self.kind { Some(coins) } else { None }
     }
 
     /// Refuses a coin game.
     pub(crate) fn require_misere_play(&self) -> Result<(), Error> {
-        if !self.is_of_coins() {
-            return Ok(());
-        }
-        Err(Error::Limit(format!(
-            "{self} is a coin game, which has no misère values here, since the heads of one row \
-             are not a sum of games: ask only for normal play"
-        )))
+        if self.is_of_coins() { Err(no_misere_play(self)) } else { Ok(()) }
     }
 
     /// Refuses a game that is not [basic](Self::is_basic).
@@ -213,8 +223,7 @@ impl HeapGame {
             Kind::Squares => (1..=heap.isqrt()).map(|root| root * root).try_for_each(take),
             Kind::Primes => primes::takes(heap).try_for_each(take),
             Kind::AllBut => (1..=heap).filter(|&n| self.is_allowed(n)).try_for_each(take),
-            Kind::Turn(most_turned) => coins::turning_options(most_turned.into(), heap, visit),
-            Kind::Ruler => coins::ruler_options(heap, visit),
+            Kind::Coins(coins) => coins.options(heap, visit),
             _ => self.code().map_or(Continue(()), |code| code.options(heap, visit)),
         }
     }
@@ -247,14 +256,7 @@ impl HeapGame {
     pub(crate) fn has_option(&self, heap: usize, left: &[usize]) -> bool {
         let taken = left.iter().try_fold(heap, |rest, &part| rest.checked_sub(part));
         match (self.kind, taken, left) {
-            (Kind::Turn(most_turned), ..) => {
-                left.len() < most_turned.into()
-                    && left.is_sorted_by(|a, b| a < b)
-                    && *left.last().unwrap_or(&0) < heap
-            }
-            (Kind::Ruler, ..) => {
-                left.len() < heap && left.iter().copied().eq(heap - left.len()..heap)
-            }
+            (Kind::Coins(coins), ..) => coins.has_option(heap, left),
             (Kind::Hexadecimal | Kind::Repeating, Some(taken), _) if left.len() <= 3 => {
                 self.code().is_some_and(|code| code.digit(taken) >> left.len() & 1 == 1)
             }
@@ -336,8 +338,7 @@ impl fmt::Display for HeapGame {
             Kind::Squares => f.write_str("subtract-squares"),
             Kind::Primes => f.write_str("subtract-primes"),
             Kind::AllBut => listed(f, "all-but", self.excluded()),
-            Kind::Turn(most_turned) => write!(f, "turn-{most_turned}"),
-            Kind::Ruler => f.write_str("ruler"),
+            Kind::Coins(coins) => coins.fmt(f),
             Kind::Octal => {
                 write!(f, "{}.", digit(0))?;
                 (1..=self.most_taken().max(1)).try_for_each(|k| write!(f, "{}", digit(k)))

@@ -11,5 +11,7 @@ mod game;
 mod primes;
 
 pub(crate) use code::Code;
+pub(crate) use coins::{Coins, Spacing};
 pub use game::HeapGame;
 pub(crate) use game::Kind;
+pub(super) use game::no_misere_play;

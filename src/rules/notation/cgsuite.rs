@@ -1,7 +1,7 @@
 //! Heap games as CGSuite's language writes them, such as `game.heap.TakeAndBreak("0.3F")`.
 
 use super::code::{code, is_code};
-use crate::rules::heap::{HeapGame, Kind};
+use crate::rules::heap::{Coins, HeapGame, Spacing};
 use crate::rules::text::{ParseError, Span};
 
 /// What is left of the text after these letters, in either case.
@@ -54,14 +54,48 @@ pub(super) fn call(
 }
 
 fn turning(code: Span) -> Result<HeapGame, ParseError> {
-    let text = String::from_iter(code.chars);
-    let most = if text == "1" { Some("1") } else { text.strip_prefix("1-") };
-    match most.and_then(|most| most.parse().ok()) {
-        Some(most @ 1..=HeapGame::MAX_TURNED) => Ok(HeapGame::of_kind(Kind::Turn(most))),
-        _ if text == "1+C" => Ok(HeapGame::of_kind(Kind::Ruler)),
-        _ => code.fail(format!(
-            "of CGSuite's turning codes there are only 1-K, which is turn-K for K up to {}, and 1+C, which is ruler",
-            HeapGame::MAX_TURNED
-        )),
-    }
+    let most = HeapGame::MAX_TURNED;
+    let is_built_in =
+        |coins: &Coins| coins.name().is_some() || coins.turn_k().is_some_and(|k| k <= most);
+    let coins = coins(&String::from_iter(code.chars).to_ascii_uppercase()).filter(is_built_in);
+    coins.map(HeapGame::of_coins).ok_or_else(|| {
+        code.error(format!(
+            "of CGSuite's turning codes there are only 1-K (turn-K, for K up to {most}), 1+C (ruler), \
+             2 (twins), 3 (triplets), 1+ (motley), 1-3C(5) (mock-turtle-fives), 3C(5) (triplet-fives), \
+             1-5C (ruler-fives), 3E (turnips), 4SF (grunt) and 1+S (sym)"
+        ))
+    })
+}
+
+/// A code gives the number of coins as `3`, `1-3` or `1+`. Then `C(5)` puts them among five in a row,
+/// `C` in a row, `E` at equal distances and `S` symmetrically, and `F` asks for the first coin.
+fn coins(code: &str) -> Option<Coins> {
+    let number = |digits: &str| {
+        let is_plain = digits.bytes().all(|digit| digit.is_ascii_digit());
+        digits.parse::<u8>().ok().filter(|&number| is_plain && number > 0)
+    };
+    let (count, marks) = code.split_at(code.find(char::is_alphabetic).unwrap_or(code.len()));
+    let (least, most) = match (count.strip_suffix('+'), count.split_once('-')) {
+        (Some(least), _) => (number(least)?, None),
+        (_, Some((least, most))) => (number(least)?, Some(number(most)?)),
+        _ => (number(count)?, number(count)),
+    };
+    let (span, marks) = match marks.split_once("C(") {
+        Some((before, rest)) => {
+            let (span, after) = rest.split_once(')')?;
+            (Some(number(span)?), [before, after].concat())
+        }
+        None => (None, marks.to_owned()),
+    };
+    let spacing = match marks.as_str() {
+        "" => Spacing::Free,
+        "C" => Spacing::InARow,
+        "E" => Spacing::Equal,
+        "S" => Spacing::Symmetric,
+        "SF" | "FS" => Spacing::SymmetricFromFirst,
+        _ => return None,
+    };
+    // The span of coins in a row only bounds their number.
+    let most = most.into_iter().chain(span).min();
+    Some(Coins { spacing, span: span.filter(|_| spacing != Spacing::InARow), least, most })
 }

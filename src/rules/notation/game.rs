@@ -3,7 +3,7 @@
 use super::cgsuite;
 use super::code::{code, is_code};
 use super::sized_names::{SIZED_NAMES, is_sized, sized_name};
-use crate::rules::heap::{HeapGame, Kind};
+use crate::rules::heap::{Coins, HeapGame, Kind};
 use crate::rules::text::{ParseError, Span, characters, suggestion};
 
 /// Each name with its code.
@@ -27,8 +27,8 @@ pub(crate) const COIN_NAMES: [(&str, &str); 5] = [
     ("moidores", "turn-9"),
 ];
 
-/// The names of the games that have no code.
-const OTHER_NAMES: [&str; 4] = ["grundy", "subtract-squares", "subtract-primes", "ruler"];
+/// The names of the games on heaps that have no code.
+const OTHER_NAMES: [&str; 3] = ["grundy", "subtract-squares", "subtract-primes"];
 
 pub(super) fn game(text: Span) -> Result<HeapGame, ParseError> {
     let text = cgsuite::unqualified(text.trim());
@@ -56,7 +56,9 @@ pub(super) fn game(text: Span) -> Result<HeapGame, ParseError> {
 
 fn names() -> impl Iterator<Item = &'static str> {
     let with_codes = GAME_NAMES.iter().map(|&(name, _)| name);
-    with_codes.chain(OTHER_NAMES).chain(COIN_NAMES.iter().map(|&(name, _)| name))
+    let of_coins =
+        COIN_NAMES.iter().map(|&(name, _)| name).chain(Coins::NAMED.map(|(name, _)| name));
+    with_codes.chain(OTHER_NAMES).chain(of_coins)
 }
 
 pub(super) fn is_treblecross(name: Span) -> bool {
@@ -84,11 +86,13 @@ pub(super) fn named(text: Span) -> Option<Result<HeapGame, ParseError>> {
     if let Some((_, code)) = known.find(|(known, _)| letters(known) == word) {
         return Some(game(Span::new(&characters(code))));
     }
+    if let Some(&(_, coins)) = Coins::NAMED.iter().find(|(known, _)| letters(known) == word) {
+        return Some(Ok(HeapGame::of_coins(coins)));
+    }
     Some(match word.as_str() {
         "grundy" | "grundysgame" => Ok(HeapGame::grundy()),
         "subtractsquares" | "subtractasquare" => Ok(HeapGame::of_kind(Kind::Squares)),
         "subtractprimes" | "subtractaprime" => Ok(HeapGame::of_kind(Kind::Primes)),
-        "ruler" => Ok(HeapGame::of_kind(Kind::Ruler)),
         _ if name.starts_with("subtract-within-") => text.fail(
             "subtract-within-N stands for many games, which only `heaps`, `period` and `quotient` take",
         ),
@@ -118,7 +122,7 @@ fn subtracted(text: Span, prefix: &str) -> Result<usize, ParseError> {
 fn turned(text: Span) -> Result<HeapGame, ParseError> {
     let most = HeapGame::MAX_TURNED;
     match u8::try_from(text.number("the most coins that a move turns")?) {
-        Ok(coins) if (1..=most).contains(&coins) => Ok(HeapGame::of_kind(Kind::Turn(coins))),
+        Ok(coins) if (1..=most).contains(&coins) => Ok(HeapGame::of_coins(Coins::up_to(coins))),
         _ => text.fail(format!("in turn-K, K must be from 1 to {most}, not {}", text.quoted())),
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::formats::plot::Mark;
 use crate::heaps::sequence::{Period, apparent_period, apparent_saltus};
-use crate::rules::heap::{HeapGame, Kind};
+use crate::rules::heap::{Coins, HeapGame, Spacing};
 use crate::rules::notation::GAME_NAMES;
 use crate::runtime::error::Error;
 use crate::solver::{PeriodRow, Solver};
@@ -33,9 +33,11 @@ pub(super) fn find(
         let needed = apparent.map_or(0, |period| {
             period.preperiod.saturating_add(period.length + 32).saturating_mul(2)
         });
-        let last = match game.kind() {
-            Kind::Turn(most_turned @ 8..) => u64::from(most_turned),
-            Kind::Turn(4..) => HEADS,
+        let is_symmetric = game.coins().is_some_and(|coins| coins.spacing == Spacing::Symmetric);
+        let last = match game.coins().and_then(Coins::turn_k) {
+            Some(most_turned @ 8..) => u64::from(most_turned),
+            Some(4..) => HEADS,
+            _ if is_symmetric => HEADS,
             _ => needed.min(4 * values.len() as u64).max(GLANCE),
         };
         let sequence = solver.sequence(game, last)?;
