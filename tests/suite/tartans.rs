@@ -95,7 +95,7 @@ fn misere_play_and_other_games_are_refused() {
         ("solve '{rugs:2x2}' --columns misere_outcome", "is a coin game"),
         ("solve '{{rugs:2x2+T5}}+S2' --columns class", "is a coin game"),
         ("solve '{rugs:2x2}' --columns short_genus", "is a coin game"),
-        ("compare rugs:2x2 '*3' --misere", "is a coin game"),
+        ("compare rugs:2x2 '*3'", "is a coin game"),
         ("solve tartan/ruler/kayles:2x2", "`kayles` is none"),
         ("solve tartan/ruler:2x2", "two coin games"),
         ("solve rugs:2", "give the row and the column"),

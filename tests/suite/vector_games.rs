@@ -23,7 +23,9 @@ fn random_games_have_the_values_of_their_trees() {
     let (mut random, solver, mut wild) = (fastrand::Rng::with_seed(25), Solver::new().unwrap(), 0);
     for round in 0..45 {
         let (heaps, adds) = (2 + round % 3, round % 2 == 0);
-        let game = Vectors::random(&mut random, heaps, 2, adds);
+        let mut game = Vectors::random(&mut random, heaps, 2, adds);
+        // Few small positions are wild, unless the moves are many.
+        game.0.extend(Vectors::random(&mut random, heaps, 2, adds).0);
         let corner: Vec<_> = (0..heaps).map(|_| [12, 4, 2][heaps - 2] + random.u64(..2)).collect();
         let columns = [Column::NimValues, Column::Class, Column::Genus];
         let table = rows(&solver, Query::boards_to(&game.name(), &corner, &columns).unwrap());

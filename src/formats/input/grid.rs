@@ -48,10 +48,11 @@ impl Unrolling {
             row[1..].iter().map_while(|label| label.number().ok()).collect()
         };
         let follows = || {
+            let is_itself = row[0].line == before[0].line;
             let (labels, before) = (numbers(row), numbers(before));
             let mut all = before.last().into_iter().chain(&labels);
             let first = all.next().copied().unwrap_or_default();
-            labels == before && labels != [0]
+            labels == before && (is_itself || labels != [0])
                 || !labels.is_empty() && all.zip(1..).all(|(&n, k)| n.checked_sub(first) == Some(k))
         };
         row.first().is_some_and(|cell| cell.name() == self.header[0])
