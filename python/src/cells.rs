@@ -21,8 +21,11 @@ use crate::shutdown::guard_thread;
 pub(crate) type Lists<'py> = Vec<(String, Bound<'py, PyList>)>;
 
 /// The columns whose cells have a superscript, each with its class in `nimtab.values`.
-const POWERS: [(Column, &str); 3] =
-    [(Column::NimValues, "NimValues"), (Column::Genus, "Genus"), (Column::ShortGenus, "ShortGenus")];
+const POWERS: [(Column, &str); 3] = [
+    (Column::NimValues, "NimValues"),
+    (Column::Genus, "Genus"),
+    (Column::ShortGenus, "ShortGenus"),
+];
 
 /// The place of a column among the [`POWERS`].
 fn power_named(name: &str) -> Option<usize> {
@@ -30,7 +33,8 @@ fn power_named(name: &str) -> Option<usize> {
 }
 
 fn power<'py>(py: Python<'py>, kind: usize, text: &str) -> PyResult<Bound<'py, PyAny>> {
-    static CLASSES: [PyOnceLock<Py<PyType>>; POWERS.len()] = [const { PyOnceLock::new() }; POWERS.len()];
+    static CLASSES: [PyOnceLock<Py<PyType>>; POWERS.len()] =
+        [const { PyOnceLock::new() }; POWERS.len()];
     CLASSES[kind].import(py, "nimtab.values", POWERS[kind].1)?.call1((text,)).map(untracked)
 }
 
@@ -128,7 +132,8 @@ impl RowValues {
 
 /// The columns of a grid have numbers for names, and the value that its corner names.
 pub(crate) fn lists_of_table<'py>(py: Python<'py>, table: &Table) -> PyResult<Lists<'py>> {
-    let kind = |name: &str| power_named(name).or_else(|| power_named(&table.header()[0])).unwrap_or(0);
+    let kind =
+        |name: &str| power_named(name).or_else(|| power_named(&table.header()[0])).unwrap_or(0);
     let list = |(place, name): (usize, &String)| {
         let (list, mut made) = (PyList::empty(py), FxHashMap::<&str, Bound<PyAny>>::default());
         for cell in table.rows().map(|row| &row[place]) {
