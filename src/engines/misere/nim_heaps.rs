@@ -12,7 +12,7 @@ use crate::engines::columns::Column;
 use crate::rules::{Component, Scratch};
 use crate::runtime::machine::deeper;
 use crate::runtime::stop::Work;
-use crate::value::{Nimber, Outcome, ShortGenus};
+use crate::value::{Nimber, NimberSet, Outcome, ShortGenus};
 
 /// The nim heap that equals the sum of two, if one does.
 fn heap_sum(a: Nimber, b: Nimber) -> Option<Nimber> {
@@ -81,17 +81,21 @@ impl Oracle<'_> {
     }
 
     fn passes_conways_test(&mut self, game: &Component, grundy: Nimber) -> Work<bool> {
-        for smaller in grundy.lower() {
-            if !self.has_move_to_heap(game, smaller)? {
+        // Most games fail here, at the cost of a few options.
+        if grundy != Nimber::ZERO && !self.has_move_to_heap(game, Nimber::ZERO)? {
+            return Ok(false);
+        }
+        let mut smaller = NimberSet::default();
+        let has_other_option = self.any_option(game, |oracle, option| {
+            let size = oracle.normal.of_sum(&option)?;
+            if size < grundy && oracle.is_nim_heap(&option)? {
+                smaller.insert(size);
                 return Ok(false);
             }
-        }
-        let has_other_option = self.any_option(game, |oracle, option| {
-            let is_smaller =
-                oracle.normal.of_sum(&option)? < grundy && oracle.is_nim_heap(&option)?;
-            Ok(!is_smaller && !oracle.sum_has_move_to_heap(&option, grundy)?)
+            Ok(!oracle.sum_has_move_to_heap(&option, grundy)?)
         })?;
         Ok(!has_other_option
+            && smaller.mex() == grundy
             && (grundy != Nimber::ZERO || self.outcome(std::slice::from_ref(game))? == Outcome::N))
     }
 
