@@ -57,8 +57,8 @@ pub(crate) fn query(
             Query::sprouts(&families, min..=max, columns)
         }
         "boards" => {
-            let (name, rows, files): (String, u64, u64) = arguments.extract()?;
-            Query::boards(&name, (rows, files), columns)
+            let (name, sizes): (String, Vec<u64>) = arguments.extract()?;
+            Query::boards_to(&name, &sizes, columns)
         }
         "shapes" => {
             let (name, cells): (String, u64) = arguments.extract()?;

@@ -217,18 +217,23 @@ class Solver:
         files: int,
         columns: Columns = (),
         *,
+        more: Iterable[int] = (),
         where: Where = (),
         first: bool = False,
         mark: Where = (),
         grid: bool = False,
         time_limit: float | None = None,
     ) -> Table:
-        """The rectangles of "aces" or "cram" up to this size, or the positions of "wythoff".
+        """The rectangles of "aces" or "cram" up to this size, or the positions of a vector game or a
+        tartan game. `more` has the largest sizes of a third and a fourth heap.
 
         >>> Solver().boards("wythoff", 3, 5, where="outcome=P")["position"]
         ['wythoff:0x0', 'wythoff:1x2', 'wythoff:3x5']
+        >>> Solver().boards("take/1x1x1", 1, 1, "grundy", more=[1], where="grundy=1")["position"]
+        ['take/1x1x1:1x1x1']
         """
-        arguments = (game, count("rows", rows), count("files", files))
+        sizes = [count("rows", rows), count("files", files), *(count("more", n) for n in more)]
+        arguments = (game, sizes)
         asked = request(where, first, mark, grid)
         return self._query("boards", arguments, asked, time_limit, asked.columns(columns))
 
