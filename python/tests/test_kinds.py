@@ -19,7 +19,9 @@ TABLES = {
     "compare": [lambda s, **more: s.comparisons("T1", "T8", **more)],
     "explain": [lambda s, **more: s.explanations(["T4"], **more)],
     "review": [lambda s, **more: s.review("4+ 1(5)2 1(6)1[3]", **more)],
-    "bench": [lambda s, **more: s.bench("periods", [1, 2], **more).select("threads", "checksum")],
+    "bench": [
+        lambda s, **more: s.bench((), [1, 2], positions=["S3"], **more).select("threads", "checksum")
+    ],
     "reproduce": [lambda s, **more: s.reproduce("aces-nim", **more)],
 }
 

@@ -67,10 +67,16 @@ impl NimberSet {
 
     /// The minimum excludant: the least nimber that is missing.
     #[inline]
-    pub(crate) fn mex(mut self) -> Nimber {
-        self.large.sort_unstable();
-        let least = u64::from(self.small.trailing_ones());
-        Nimber(self.large.iter().fold(least, |least, &value| least + u64::from(value == least)))
+    pub(crate) fn mex(self) -> Nimber {
+        if self.small != u64::MAX {
+            return Nimber(self.small.trailing_ones().into());
+        }
+        // One of the next nimbers is missing, if those are more than the large ones.
+        let mut is_met = vec![false; self.large.len() + 1];
+        for value in self.large {
+            is_met.get_mut(value as usize - 64).into_iter().for_each(|is_met| *is_met = true);
+        }
+        Nimber(64 + is_met.into_iter().take_while(|&is_met| is_met).count() as u64)
     }
 }
 

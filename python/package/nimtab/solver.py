@@ -481,7 +481,7 @@ class Solver:
     ) -> Table:
         """Recomputes a table, or one in a file. Heaps there need their `game`, unless they are strips.
 
-        A grid of boards may be given "cram", "aces" or "wythoff".
+        A grid of boards may be given the game that `boards` takes.
 
         It has a row for each cell that differs or was not reached. Its `notes` say what was not
         checked, and it warns if it finds no such cell and still cannot confirm the table.

@@ -102,6 +102,11 @@ impl Frame {
         self.sides[2] as usize
     }
 
+    /// How many rows are swept between two looks at the limits.
+    pub(super) fn batch(&self) -> usize {
+        ((1 << 13) / self.width()).max(1)
+    }
+
     /// The number of the cell that has these heaps, if there is one.
     #[inline]
     pub(super) fn cell(&self, heaps: &Sizes) -> Option<usize> {

@@ -6,6 +6,8 @@
 use std::ops::Range;
 
 use super::frame::Frame;
+use crate::runtime::monitor::Monitor;
+use crate::runtime::stop::Work;
 use crate::value::Play;
 
 const WORDS: usize = 4;
@@ -65,6 +67,14 @@ struct Ring<'a> {
     reach: Range<usize>,
 }
 
+/// Which values a sweep finds.
+#[derive(Clone, Copy)]
+pub(super) enum Rule<'a> {
+    Play(Play),
+    /// The misère values beside one more \*2 than these. A move in that \*2 leaves nothing or \*1.
+    PlusTwo(&'a [u32]),
+}
+
 #[derive(Default)]
 pub(super) struct Mexes {
     /// By cell.
@@ -74,13 +84,35 @@ pub(super) struct Mexes {
 }
 
 impl Mexes {
-    /// What the rings take up to this many cells, before their lines have values.
-    pub(super) fn ring_bytes(frame: &Frame, cells: usize) -> usize {
+    /// What it takes for this many cells, before its lines have values.
+    pub(super) fn bytes(frame: &Frame, cells: usize) -> usize {
         let steps = frame.steps.iter().filter(|step| step.taken.has_multiples);
-        steps.map(|step| step.back.min(cells) * (size_of::<Line>() + size_of::<Block>())).sum()
+        let lines: usize = steps.map(|step| step.back.min(cells)).sum();
+        size_of::<u32>() * cells + lines * (size_of::<Line>() + size_of::<Block>())
     }
 
-    pub(super) fn extend(&mut self, frame: &Frame, play: Play, rows: Range<usize>) {
+    /// Sweeps up to the row `end`, with room for the rows up to `goal`.
+    pub(super) fn extend(
+        &mut self,
+        frame: &Frame,
+        rule: Rule,
+        [end, goal]: [usize; 2],
+        monitor: &Monitor,
+    ) -> Work<()> {
+        let (width, known) = (frame.width(), self.values.len());
+        if goal * width > self.values.capacity() {
+            monitor
+                .check_room(size_of::<u32>() * (goal * width).max(2 * self.values.capacity()))?;
+            self.values.reserve(goal * width - known);
+        }
+        for start in (known / width..end).step_by(frame.batch()) {
+            monitor.check()?;
+            self.sweep_rows(frame, rule, start..end.min(start + frame.batch()));
+        }
+        Ok(())
+    }
+
+    fn sweep_rows(&mut self, frame: &Frame, rule: Rule, rows: Range<usize>) {
         let (lined, single) =
             frame.steps.split_at(frame.steps.partition_point(|step| step.taken.has_multiples));
         let (width, mut singles) = (frame.width(), Vec::with_capacity(single.len()));
@@ -100,10 +132,10 @@ impl Mexes {
             // Each arm is compiled for its number of rings, with the loops over them unrolled.
             #[allow(clippy::match_same_arms)]
             match &mut rings[..] {
-                rings @ [_, _] => sweep(values, cells, rings, &singles, play),
-                rings @ [_, _, _] => sweep(values, cells, rings, &singles, play),
-                rings @ [_, _, _, _] => sweep(values, cells, rings, &singles, play),
-                rings => sweep(values, cells, rings, &singles, play),
+                rings @ [_, _] => sweep(values, cells, rings, &singles, rule),
+                rings @ [_, _, _] => sweep(values, cells, rings, &singles, rule),
+                rings @ [_, _, _, _] => sweep(values, cells, rings, &singles, rule),
+                rings => sweep(values, cells, rings, &singles, rule),
             }
             for ring in rings.iter_mut().filter(|_| row.len < width) {
                 ring.turn = (ring.turn + width - row.len) % ring.lines.len();
@@ -121,7 +153,7 @@ fn sweep(
     cells: Range<usize>,
     rings: &mut [Ring],
     singles: &[(usize, Range<usize>)],
-    play: Play,
+    rule: Rule,
 ) {
     for (place, cell) in cells.enumerate() {
         let (mut at, mut has_move) = (0, false);
@@ -136,6 +168,7 @@ fn sweep(
         }
         let of_singles = singles.iter().filter(|(_, reach)| reach.contains(&place));
         let of_singles = of_singles.map(|(back, _)| values[cell - back] as usize);
+        let fewer = if let Rule::PlusTwo(fewer) = rule { Some(fewer[cell] as usize) } else { None };
         let mut value = 'mex: loop {
             let mut met = Block::default();
             for block in rings.iter().filter_map(|ring| ring.lines[ring.turn].block(at)) {
@@ -147,7 +180,9 @@ fn sweep(
                 let word = open.trailing_zeros() as usize % WORDS;
                 let first = at * BITS + 64 * word;
                 let bit = |value: usize| u64::from(value.wrapping_sub(first) < 64) << (value % 64);
-                let bits = of_singles.clone().fold(met[word], |all, value| all | bit(value));
+                let in_two = fewer.map_or(0, |value| bit(value) | bit(value ^ 1));
+                let bits =
+                    of_singles.clone().fold(met[word] | in_two, |all, value| all | bit(value));
                 if bits != u64::MAX {
                     break 'mex first + bits.trailing_ones() as usize;
                 }
@@ -155,7 +190,7 @@ fn sweep(
             }
             at += 1;
         };
-        if play == Play::Misere && !has_move && of_singles.count() == 0 {
+        if matches!(rule, Rule::Play(Play::Misere)) && !has_move && of_singles.count() == 0 {
             value = 1;
         }
         values[cell] = value as u32;

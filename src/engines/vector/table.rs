@@ -1,9 +1,10 @@
 //! One frame, and what is known of its cells.
 
 use super::frame::Frame;
+use super::genera::Genera;
 use super::losses::Losses;
-use super::mexes::Mexes;
-use super::misere::{Genera, Phyla, Valued};
+use super::mexes::{Mexes, Rule};
+use super::misere::{Phyla, Valued};
 use crate::engines::columns::{Column, Columns, Values};
 use crate::rules::vector::{Sizes, VectorGame};
 use crate::runtime::error::Error;
@@ -25,7 +26,7 @@ impl Sheet {
     /// Those that the columns need, each after those that it rests on.
     fn all_for(columns: Columns) -> impl Iterator<Item = Self> + Clone {
         let has_genus = columns.has(Column::Genus) || columns.has(Column::ShortGenus);
-        let has_class = has_genus || columns.need_class();
+        let has_class = columns.need_class();
         let [normal, misere] = Play::BOTH.map(|play| {
             if has_class || columns.need_grundy(play) {
                 Some(Self::Mexes(play))
@@ -50,8 +51,8 @@ impl Sheet {
         let cells = rows * frame.width();
         match self {
             Self::Losses(_) => Losses::ring_bytes(frame, rows),
-            Self::Mexes(_) => 4 * cells + Mexes::ring_bytes(frame, cells),
-            Self::Genera => 4 * cells,
+            Self::Mexes(_) => Mexes::bytes(frame, cells),
+            Self::Genera => 2 * Mexes::bytes(frame, cells),
             Self::Phyla | Self::NimHeaps => cells,
         }
     }
@@ -79,7 +80,8 @@ impl Table {
         let job = || match last {
             Some(Sheet::Losses(_)) => format!("the outcome of {}", name()),
             Some(Sheet::Mexes(_)) => format!("the Grundy value of {}", name()),
-            _ => format!("the class of {}", name()),
+            Some(Sheet::Phyla) => format!("the class of {}", name()),
+            _ => format!("the genus of {}", name()),
         };
         let Some(table) = Self::widened(game, heaps, |side| side) else {
             let most = Frame::MAX_CELLS;
@@ -142,7 +144,7 @@ impl Table {
             Sheet::Losses(play) => self.losses[play as usize].rows * self.frame.width(),
             Sheet::Mexes(play) => self.mexes[play as usize].values.len(),
             Sheet::Phyla => self.phyla.by_cell.len(),
-            Sheet::Genera => self.genera.by_cell.len(),
+            Sheet::Genera => self.genera.settled,
             Sheet::NimHeaps => self.nim_heaps.len(),
         }
     }
@@ -168,7 +170,7 @@ impl Table {
         };
         monitor.check_room(sheets.clone().map(missing).sum())?;
         let is_by_bits = sheets.clone().all(|sheet| matches!(sheet, Sheet::Losses(_)));
-        let batch = (if is_by_bits && width >= 64 { 1 << 18 } else { 1 << 13 } / width).max(1);
+        let batch = self.frame.batch() * if is_by_bits && width >= 64 { 32 } else { 1 };
         let least = sheets.clone().map(|sheet| self.known(sheet) / width).min().unwrap_or(end);
         for start in (least..end).step_by(batch) {
             for sheet in sheets.clone() {
@@ -186,21 +188,18 @@ impl Table {
             return Ok(());
         }
         let Self { frame, losses, mexes, phyla, genera, nim_heaps } = self;
-        if let Sheet::Losses(play) = sheet {
-            let losses = &mut losses[play as usize];
-            monitor.check_room(size_of_val(&losses.cells[..]))?;
-            losses.extend(frame, play, end);
-            return Ok(());
-        }
-        monitor.check()?;
-        if let Sheet::Mexes(play) = sheet {
-            let mexes = &mut mexes[play as usize];
-            if goal * width > mexes.values.capacity() {
-                monitor.check_room(4 * (goal * width).max(2 * mexes.values.capacity()))?;
-                mexes.values.reserve(goal * width - first);
+        match sheet {
+            Sheet::Losses(play) => {
+                let losses = &mut losses[play as usize];
+                monitor.check_room(size_of_val(&losses.cells[..]))?;
+                losses.extend(frame, play, end);
+                return Ok(());
             }
-            mexes.extend(frame, play, first / width..end);
-            return Ok(());
+            Sheet::Mexes(play) => {
+                return mexes[play as usize].extend(frame, Rule::Play(play), [end, goal], monitor);
+            }
+            Sheet::Genera => return genera.extend(frame, &mexes[1].values, [end, goal], monitor),
+            Sheet::Phyla | Sheet::NimHeaps => {}
         }
         let known = Valued { frame, values: mexes.each_ref().map(|mexes| &mexes.values[..]) };
         for row in first / width..end {
@@ -213,8 +212,6 @@ impl Table {
                 match (sheet, cell < used) {
                     (Sheet::Phyla, true) => phyla.push(known),
                     (Sheet::Phyla, false) => phyla.by_cell.push(Phylum::Firm),
-                    (Sheet::Genera, true) => genera.push(known, phyla),
-                    (Sheet::Genera, false) => genera.by_cell.push(0),
                     (_, is_used) => nim_heaps.push(is_used && known.is_nim_heap(cell, nim_heaps)),
                 }
             }
@@ -240,7 +237,7 @@ impl Table {
         }
         let has_genus = columns.has(Column::Genus) || columns.has(Column::ShortGenus);
         if has_genus && cell < self.known(Sheet::Genera) {
-            values.set_exponents(self.genera.at(cell).clone());
+            values.set_exponents(self.genera.exponents(cell, &self.mexes[1].values));
         }
         if let Some(&is_nim_heap) = self.nim_heaps.get(cell) {
             values.set_nim_heap(is_nim_heap);
@@ -255,10 +252,10 @@ impl Table {
 
     pub(super) fn bytes(&self) -> u64 {
         let sheets = Play::BOTH.map(|play| [Sheet::Losses(play), Sheet::Mexes(play)]);
-        let sheets =
-            sheets.into_iter().flatten().chain([Sheet::Phyla, Sheet::Genera, Sheet::NimHeaps]);
+        let sheets = sheets.into_iter().flatten().chain([Sheet::Phyla, Sheet::NimHeaps]);
         let bytes = |sheet: Sheet| sheet.bytes(&self.frame, self.known(sheet) / self.frame.width());
         let lists = self.losses.iter().map(|losses| size_of_val(&losses.cells[..]));
-        sheets.map(bytes).chain(lists).sum::<usize>() as u64
+        let genera = self.genera.sweeps.iter().map(|sweep| size_of_val(&sweep.values[..]));
+        sheets.map(bytes).chain(lists).chain(genera).sum::<usize>() as u64
     }
 }
