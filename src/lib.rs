@@ -65,8 +65,8 @@ pub use solver::{Budget, Cancel, CertificateCheck, Comparison, Meter, Proof, Sol
 #[cfg(feature = "plot")]
 pub use tables::PlotOptions;
 pub use tables::{
-    Discrepancy, Figure, Filter, HeapColumn, Layout, Mark, Query, Reproduction, SproutsFamily,
-    Styling, Table, Verification, VerifyOptions,
+    Book, Discrepancy, Figure, Filter, HeapColumn, Layout, Mark, Query, Reproduction,
+    SproutsFamily, Styling, Table, Verification, VerifyOptions,
 };
 pub use value::{Class, Genus, NimValues, Outcome, Phylum, Play, ShortGenus};
 

@@ -23,7 +23,7 @@ use crate::runtime::machine::{self, address_space};
 use crate::runtime::stop::Stop;
 use crate::runtime::store::{Store, StoreError};
 use crate::solver::Solver;
-use crate::tables::{Flaw, PlotOptions, Rows};
+use crate::tables::{Book, Flaw, PlotOptions, Rows};
 
 pub(super) struct Session {
     pub(super) solver: Solver,
@@ -113,14 +113,30 @@ impl Session {
         let are_shown = has_notes && matches!(output.to, Destination::Stdout);
         report.late.reach.take().iter().for_each(tell);
         report.gap.iter().chain(report.notes.iter().filter(|_| !are_shown)).for_each(tell);
-        if let Some(flaw) = report.flaw {
+        self.remember(report.flaw);
+        Ok(())
+    }
+
+    /// Writes the book. As after a table, a flaw makes the run fail at its end.
+    pub(super) fn write_book(
+        &self,
+        to: &Destination,
+        format: Format,
+        book: &Book,
+    ) -> Result<(), Failure> {
+        self.write_bytes(to, |out| book.write(out, format))?;
+        self.remember(book.flaw());
+        Ok(())
+    }
+
+    fn remember(&self, flaw: Option<Flaw>) {
+        if let Some(flaw) = flaw {
             self.shortfall.set(Some(match flaw {
                 Flaw::Unknown => Failure::Incomplete,
                 Flaw::Missing(cause) => Failure::Missing(cause),
                 Flaw::Differs(cause) => Failure::Differs(cause),
             }));
         }
-        Ok(())
     }
 
     pub(super) fn write_bytes<T>(

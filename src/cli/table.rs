@@ -19,6 +19,11 @@ use crate::tables::{Certificate, Query, Request, Shard, View};
 pub(super) trait TableArguments: Args {
     fn query(&self, context: &Context) -> Result<Query, Failure>;
 
+    /// Writes the document that they ask for in place of a table, if they do.
+    fn write_document(&self, _: &Session, _: &OutputOptions) -> Option<Result<(), Failure>> {
+        None
+    }
+
     /// Where the certificate goes.
     fn proof(&self) -> Option<&Path> {
         None
@@ -76,6 +81,9 @@ impl<A: TableArguments> AnyTableCommand for TableCommand<A> {
     }
 
     fn run(&self, session: &Session, threads: &[usize]) -> Result<(), Failure> {
+        if let Some(written) = self.arguments.write_document(session, &self.output) {
+            return written;
+        }
         let (output, named) = (self.output.any()?, self.output.named_format());
         if output.picture.is_some() && self.shard.is_some() {
             return Err(Failure::Input(

@@ -11,9 +11,9 @@ use crate::engines::columns::Column;
 use crate::formats::Format;
 use crate::rules::heap::HeapGame;
 use crate::rules::notation::Games;
-use crate::tables::Query;
+use crate::tables::{Book, Query};
 
-/// The main job: write the standard tables
+/// The main job: write the standard tables, and those of Winning Ways as one document
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -51,13 +51,16 @@ impl Tables {
         // Each file is tried before any work.
         let files =
             tables.iter().map(|(name, _)| destination(&self.out.join(format!("{name}.csv"))));
-        for (to, (_, query)) in files.collect::<Result<Vec<_>, _>>()?.into_iter().zip(tables) {
+        let files = files.collect::<Result<Vec<_>, _>>()?;
+        let book_file = destination(&self.out.join("winning-ways.md"))?;
+        for (to, (_, query)) in files.into_iter().zip(tables) {
             session.write(
                 &Output { to, format: Format::Csv, picture: None },
                 query.compute(&session.solver)?,
             )?;
             session.solver.forget();
         }
-        Ok(())
+        let names: Vec<_> = Book::tables().map(|(name, _)| name).collect();
+        session.write_book(&book_file, Format::Markdown, &session.solver.book(&names)?)
     }
 }

@@ -88,7 +88,7 @@ const LATEX: [(char, &str); 20] = [
 
 /// The characters that plain LaTeX has in mathematics, other than the subscript digits.
 #[rustfmt::skip]
-const MATHS: [(char, &str); 38] = [
+const MATHS: [(char, &str); 40] = [
     ('α', r"\alpha"), ('β', r"\beta"), ('γ', r"\gamma"), ('δ', r"\delta"), ('ε', r"\varepsilon"),
     ('ζ', r"\zeta"), ('η', r"\eta"), ('θ', r"\theta"), ('ι', r"\iota"), ('κ', r"\kappa"),
     ('λ', r"\lambda"), ('μ', r"\mu"), ('ν', r"\nu"), ('ξ', r"\xi"), ('π', r"\pi"), ('ρ', r"\rho"),
@@ -96,7 +96,7 @@ const MATHS: [(char, &str); 38] = [
     ('ψ', r"\psi"), ('ω', r"\omega"), ('Γ', r"\Gamma"), ('Δ', r"\Delta"), ('Θ', r"\Theta"),
     ('Λ', r"\Lambda"), ('Ξ', r"\Xi"), ('Π', r"\Pi"), ('Σ', r"\Sigma"), ('Φ', r"\Phi"),
     ('Ψ', r"\Psi"), ('Ω', r"\Omega"), ('×', r"\times"), ('·', r"\cdot"), ('∅', r"\emptyset"),
-    ('∗', "*"), ('−', "-"),
+    ('∗', "*"), ('−', "-"), ('†', r"^\dagger"), ('‡', r"^\ddagger"),
 ];
 
 /// Each character has a spelling of its own, so that a name reads back. One that plain LaTeX may

@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::cell::Cell;
 use super::format::Format;
-use super::latex::{self, Header, Pages};
+use super::latex::{self, Header, Pages, Setting};
 use super::writer::TableWriter;
 use crate::runtime::error::Error;
 
@@ -60,6 +62,25 @@ impl Labels {
 }
 
 impl Grid {
+    /// From each cell that is not blank, as [`filled`](Self::filled) gives them but in any order.
+    pub(crate) fn of_cells(
+        corner: String,
+        [rows, columns]: [Labels; 2],
+        filled: impl IntoIterator<Item = ((u64, u64), Cell<'static>, bool)>,
+    ) -> Self {
+        let (mut cells, mut numbers) = (Vec::new(), FxHashMap::default());
+        let square = |(place, cell, is_marked)| {
+            let cell = *numbers.entry(cell).or_insert_with_key(|cell: &Cell<'static>| {
+                cells.push(cell.clone());
+                cells.len() as u32 - 1
+            });
+            Square { place, cell, is_marked, group: None }
+        };
+        let mut squares: Vec<_> = filled.into_iter().map(square).collect();
+        squares.sort_by_key(|square| square.place);
+        Self { corner, rows, columns, cells, squares, offset: None, is_symmetric: false }
+    }
+
     /// Refuses more than can be written and read again.
     pub(crate) fn require_size(rows: u128, columns: u128) -> Result<(), Error> {
         const MOST_CELLS: u128 = 25_000_000;
@@ -103,7 +124,7 @@ impl Grid {
     ) -> io::Result<()> {
         match format {
             Format::Bfile | Format::Terms => self.write_antidiagonals(out, format),
-            Format::Latex => self.write_bands(out, notes),
+            Format::Latex => self.write_bands(out, notes, Setting::Alone),
             _ => {
                 let header = self.header();
                 let header: Vec<_> = header.iter().map(String::as_str).collect();
@@ -136,7 +157,12 @@ impl Grid {
         (cells, marks)
     }
 
-    fn write_bands(&self, out: &mut dyn Write, notes: &[String]) -> io::Result<()> {
+    pub(super) fn write_bands(
+        &self,
+        out: &mut dyn Write,
+        notes: &[String],
+        setting: Setting,
+    ) -> io::Result<()> {
         let width = |cell: Cell| latex::width(&(cell, false));
         let mut widths: Vec<_> = self.header().into_iter().map(Cell::text).map(width).collect();
         widths[0] = self.labels().map(width).fold(widths[0], usize::max);
@@ -149,15 +175,16 @@ impl Grid {
             let widest = &mut widths[square.place.1 as usize + 1];
             *widest = by_cell[square.cell as usize][usize::from(square.is_marked)].max(*widest);
         }
-        let bands = latex::bands(widths[0], &widths[1..]);
-        let are_right = self.cells.iter().all(Cell::is_set_right);
+        let bands = latex::bands(widths[0], &widths[1..], setting);
+        let are_right = self.columns_set_right();
         let header_of = |band: Range<u64>| {
-            let names: Vec<_> = self.header_of(band).into_iter().map(Cell::text).collect();
-            let mut right = vec![are_right; names.len()];
-            right[0] = matches!(self.rows, Labels::Numbers { .. });
+            let names: Vec<_> = self.header_of(band.clone()).into_iter().map(Cell::text).collect();
+            let mut right = vec![matches!(self.rows, Labels::Numbers { .. })];
+            right.extend(&are_right[band.start as usize..band.end as usize]);
             Header { names, right }
         };
-        let (mut pages, mut text) = (Pages::of_grid(bands.len()), String::new());
+        let (mut pages, mut text) =
+            (Pages::of_grid(bands.len(), self.rows.count(), setting), String::new());
         for band in bands.into_iter().map(|band| band.start as u64..band.end as u64) {
             let header = header_of(band.clone());
             for row in 0..self.rows.count() {
@@ -169,6 +196,18 @@ impl Grid {
         }
         pages.finish(&header_of(0..0), notes, &mut text);
         out.write_all(text.as_bytes())
+    }
+
+    /// Beside text, a column that has a number is set to the right. Beside a power, none is.
+    fn columns_set_right(&self) -> Vec<bool> {
+        let are_all = self.cells.iter().all(Cell::is_set_right);
+        let mut are_right = vec![are_all; self.columns.count() as usize];
+        if !are_all && !self.cells.iter().any(|cell| matches!(cell, Cell::Power(_))) {
+            for square in &self.squares {
+                are_right[square.place.1 as usize] |= matches!(self.cell(square), Cell::Number(_));
+            }
+        }
+        are_right
     }
 
     /// Each whole antidiagonal, from its top row down, as the OEIS reads a square array.

@@ -14,16 +14,33 @@ const START: &str = r"% Compile this file, or \input it in a document that loads
 ";
 /// The lines of text on a page.
 const LINES: usize = 40;
-/// Lengths are in tenths of a point. The text of a plain `article` is 345 pt wide, and a table may
-/// be `\input` there.
-const WIDTH: usize = 3450;
-/// The space around a column, in plain and in small type.
+/// Lengths are in tenths of a point. This is the space around a column, in plain and in small type.
 const GAP: usize = 120;
 const SMALL_GAP: usize = 60;
 /// The sizes of small type, each with the most that its width is of plain type's, in hundredths.
 const SIZES: [(&str, usize); 3] = [("footnotesize", 87), ("scriptsize", 83), ("tiny", 74)];
 /// Smaller type is tried before text is wrapped to less than this width.
 const NARROWEST: usize = 400;
+
+/// Where a table is set.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Setting {
+    /// In a file of its own, which may be `\input` in a plain `article`.
+    #[default]
+    Alone,
+    /// Among other tables, on the wider pages of a document.
+    InDocument,
+}
+
+impl Setting {
+    /// The width of the text.
+    pub(super) const fn width(self) -> usize {
+        match self {
+            Self::Alone => 3450,
+            Self::InDocument => 5100,
+        }
+    }
+}
 
 /// A file with this body, that compiles alone and by `\input`.
 pub(crate) fn document(body: &str) -> String {
@@ -40,10 +57,10 @@ pub(super) struct Header<'a> {
 type Set<'a> = (Cell<'a>, bool);
 
 /// The columns of a grid in bands of about one length, each of which fits the page beside the labels.
-pub(super) fn bands(labels: usize, widths: &[usize]) -> Vec<Range<usize>> {
+pub(super) fn bands(labels: usize, widths: &[usize], setting: Setting) -> Vec<Range<usize>> {
     let in_small_type = |width: usize| (width * SIZES[0].1).div_ceil(100) + SMALL_GAP;
     // Long labels wrap, and leave the rest of the page to the values.
-    let room = WIDTH - in_small_type(labels).min(WIDTH / 2);
+    let room = setting.width() - in_small_type(labels).min(setting.width() / 2);
     let cut = |longest: usize| {
         let (mut bands, mut used) = (Vec::<Range<usize>>::new(), 0);
         for (place, width) in widths.iter().copied().map(in_small_type).enumerate() {
@@ -68,13 +85,20 @@ pub(super) struct Pages {
     /// The rows that wait for their page to be full.
     rows: Vec<Vec<Set<'static>>>,
     has_started: bool,
-    /// For a grid, whether it has several bands. They are all set in one size of type.
+    /// For a grid, whether all its pieces are set in small type, as its bands are.
     has_bands: Option<bool>,
+    setting: Setting,
+    /// Whether it is a long grid of a document, whose pieces are half a page each.
+    is_cut_in_halves: bool,
 }
 
 impl Pages {
-    pub(super) fn of_grid(bands: usize) -> Self {
-        Self { has_bands: Some(bands > 1), ..Self::default() }
+    pub(super) fn of_grid(bands: usize, rows: u64, setting: Setting) -> Self {
+        /// A grid of a document with more rows would fill most of a page in plain type.
+        const MOST_PLAIN: u64 = 24;
+        let exceeds = |most: u64| setting == Setting::InDocument && rows > most;
+        let has_bands = Some(bands > 1 || exceeds(MOST_PLAIN));
+        Self { has_bands, setting, is_cut_in_halves: exceeds(LINES as u64), ..Self::default() }
     }
 
     pub(super) fn push(
@@ -105,29 +129,39 @@ impl Pages {
             escape::push_latex(note, out);
             out.push_str("\n\\end{flushleft}\n");
         }
-        out.push_str("\n\\nimtabend\n");
+        out.push_str(if self.setting == Setting::Alone { "\n\\nimtabend\n" } else { "" });
     }
 
     /// The lines of a page. Those of a grid stand further apart.
     fn lines(&self) -> usize {
-        if self.has_bands.is_some() { LINES * 4 / 5 } else { LINES }
+        match self.setting {
+            Setting::InDocument if self.is_cut_in_halves => LINES * 2 / 3,
+            Setting::Alone if self.has_bands.is_some() => LINES * 4 / 5,
+            _ => LINES,
+        }
     }
 
     /// A page that is too wide is set in small type, and its widest columns wrap.
     fn write_page(&mut self, Header { names, right }: &Header, out: &mut String) {
         let needs = |place| Needs::of(&names[place], self.rows.iter().map(|row| &row[place]));
         let columns: Vec<_> = (0..names.len()).map(needs).collect();
+        let page = self.setting.width();
         let is_wide = self.has_bands == Some(true)
-            || columns.iter().map(|column| column.whole + GAP).sum::<usize>() > WIDTH;
-        let ((size, scale), wraps) = fit(&columns);
+            || columns.iter().map(|column| column.whole + GAP).sum::<usize>() > page;
+        let ((size, scale), wraps) = fit(&columns, page);
 
         let between = if self.has_bands.is_some() { "\n\\bigskip\n" } else { "" };
-        out.push_str(if std::mem::replace(&mut self.has_started, true) { between } else { START });
+        let start = if self.setting == Setting::Alone { START } else { "" };
+        out.push_str(if std::mem::replace(&mut self.has_started, true) { between } else { start });
         out.push('\n');
         if is_wide {
             // A cell that wraps starts with `\sloppy`, which here makes it ragged at the right.
             let ragged = r"\def\sloppy{\rightskip=0pt plus 1fil\relax}";
-            let gap = SMALL_GAP / 20;
+            // A document spreads the columns over the room that small type has left.
+            let used = columns.iter().map(|column| column.whole).sum::<usize>() * scale / 100;
+            let widest = if self.setting == Setting::InDocument { GAP } else { SMALL_GAP };
+            let gap =
+                (page.saturating_sub(used) / columns.len().max(1)).clamp(SMALL_GAP, widest) / 20;
             _ = writeln!(out, "{{\\{size}\\setlength{{\\tabcolsep}}{{{gap}pt}}{ragged}");
         }
         // An exponent must not touch the row above.
@@ -136,7 +170,7 @@ impl Pages {
         for (place, (wrap, &right)) in wraps.iter().zip(right).enumerate() {
             out.push_str(if place == 1 && self.has_bands.is_some() { "|" } else { "" });
             match wrap {
-                Some(wrap) => _ = write!(out, "p{{.{:03}\\linewidth}}", wrap * scale * 10 / WIDTH),
+                Some(wrap) => _ = write!(out, "p{{.{:03}\\linewidth}}", wrap * scale * 10 / page),
                 None => out.push(if right { 'r' } else { 'l' }),
             }
         }
@@ -191,8 +225,8 @@ impl Needs {
 }
 
 /// The largest small type in which the columns fit, and the width at which each must wrap there.
-fn fit(columns: &[Needs]) -> ((&'static str, usize), Vec<Option<usize>>) {
-    let room = |scale: usize| WIDTH.saturating_sub(SMALL_GAP * columns.len()) * 100 / scale;
+fn fit(columns: &[Needs], page: usize) -> ((&'static str, usize), Vec<Option<usize>>) {
+    let room = |scale: usize| page.saturating_sub(SMALL_GAP * columns.len()) * 100 / scale;
     let capped = |cap: usize, least: fn(&Needs) -> usize| {
         columns.iter().map(move |column| column.cells.min(cap.max(least(column))))
     };

@@ -1,6 +1,7 @@
 //! Cells to bytes and back: tables and grids in each format, ruleset files and pictures. Nothing here solves a game.
 
 mod cell;
+mod document;
 mod escape;
 mod format;
 mod grid;
@@ -15,6 +16,7 @@ mod saved_proof;
 mod writer;
 
 pub use cell::Cell;
+pub(crate) use document::{Block, NO_DOCUMENT, write_document};
 pub use format::Format;
 pub use grid::Grid;
 pub(crate) use grid::{Labels, Square};

@@ -11,7 +11,9 @@
 //! | read it from a file | `shape`, `stated`, `stated_grid`, `series` |
 //! | verify it | `check`, `inquiry`, `findings`, `verify` |
 //! | draw it | `plot` |
+//! | set it beside published figures | `published`, `book` |
 
+mod book;
 mod breaks;
 mod check;
 mod chooser;
@@ -52,6 +54,7 @@ mod value_columns;
 mod verify;
 mod workloads;
 
+pub use book::Book;
 pub(crate) use condition::Condition;
 pub use filter::Filter;
 pub use findings::Discrepancy;
@@ -63,6 +66,7 @@ pub use list::examples;
 pub(crate) use merge::{Merger, Refusal};
 #[cfg(feature = "plot")]
 pub use plot::PlotOptions;
+pub(crate) use published::ON_STORE;
 pub use published::{Figure, Mark, Reproduction};
 pub use query::Query;
 pub(crate) use report::{Certificate, Flaw};

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bench;
 mod boards;
+mod book;
 mod certificates;
 mod coin_games;
 mod commands;

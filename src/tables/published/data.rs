@@ -47,7 +47,7 @@ macro_rules! published {
     };
 }
 
-pub(super) static TABLES: [Published; 20] = published! {
+pub(super) static TABLES: [Published; 28] = published! {
     "kayles", Kind::ByPeriod(12), "The nim-sequence of Kayles, by its period of 12";
     "dawsons-kayles", Kind::ByPeriod(34), "The nim-sequence of Dawson's Kayles, by its period of 34";
     "octal-periods", Kind::Facts, "The periods of the solved octal games";
@@ -66,17 +66,31 @@ pub(super) static TABLES: [Published; 20] = published! {
     "grundys-game", Kind::Sequences(21), "The nim-sequence of Grundy's game";
     "hexadecimal", Kind::Facts, "The Grundy values and the genus of the hexadecimal game 0.3F";
     "subtraction", Kind::Sequences(25), "The nim-sequences of five subtraction games";
+    "genus-177", Kind::Sequences(8), "The genus of the octal game 0.177, in shorthand";
+    "grundys-genus", Kind::Sequences(7), "The genus of Grundy's game, in shorthand";
+    "wythoff-genus", Kind::Sequences(7), "The genus of one row of Wyt Queens, in shorthand";
+    "more-coins", Kind::Sequences(10), "The values of Triplets, the Fives, Turnips and Grunt";
+    "sym", Kind::Sequences(13), "The values of the coin game Sym";
+    "nim-product", Kind::Sequences(16), "Nim-multiplication";
+    "rugs", Kind::Sequences(8), "The values of Rugs";
+    "tartan", Kind::Sequences(6), "The values of the tartan of Mock Turtles with itself";
     unseen:
     "subtraction-1-to-7", Unseen::SubtractionSets { most: 7 }, "The subtraction games within 1 to 7, by their periods";
     "laskers-nim", Unseen::Heaps { game: "4.[3]", width: 4, rows: 6 }, "The nim-sequence of Lasker's Nim, by its period of 4";
 };
 
-pub(super) struct Source {
-    pub(super) key: String,
-    pub(super) cited_as: String,
+pub(crate) struct Source {
+    pub(crate) key: String,
+    pub(crate) cited_as: String,
     /// First-hand or second-hand.
-    pub(super) standing: String,
-    pub(super) citation: String,
+    pub(crate) standing: String,
+    citation: String,
+}
+
+impl Source {
+    pub(crate) fn in_full(&self) -> String {
+        format!("{} ({}): {}.", self.cited_as, self.standing, self.citation)
+    }
 }
 
 /// A known misprint.
@@ -87,7 +101,7 @@ pub(super) struct Erratum {
     pub(super) evidence: String,
 }
 
-pub(super) fn sources() -> Vec<Source> {
+pub(crate) fn sources() -> Vec<Source> {
     let row =
         |[key, cited_as, standing, citation]: [_; 4]| Source { key, cited_as, standing, citation };
     records(data!("sources")).into_iter().map(row).collect()

@@ -120,8 +120,15 @@ impl Figure {
         self.erratum.as_deref()
     }
 
+    /// The figure, which states one cell, beside the cell that was computed.
+    pub(super) fn beside(mut self, stated: &Cell, computed: &Cell, errata: &[Erratum]) -> Self {
+        (self.computed, self.mark) = (computed.to_string(), mark(stated, computed));
+        self.excuse(errata);
+        self
+    }
+
     /// A difference is an erratum only if the value computed is the listed correction.
-    pub(super) fn excuse(&mut self, errata: &[Erratum]) {
+    fn excuse(&mut self, errata: &[Erratum]) {
         let fits = |erratum: &&Erratum| {
             erratum.figure == [&self.sources[0], &self.subject, self.column]
                 && erratum.corrected == self.computed
@@ -165,7 +172,7 @@ impl Figure {
 }
 
 /// Nim-values of which only the first is known, as in `2^?`, can differ but cannot agree.
-pub(super) fn mark(stated: &Cell, computed: &Cell) -> Mark {
+fn mark(stated: &Cell, computed: &Cell) -> Mark {
     match (stated, computed) {
         (_, Cell::Unknown) => Mark::NotComputed,
         (Cell::Unknown, _) => Mark::Answered,

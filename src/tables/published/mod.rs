@@ -5,10 +5,14 @@
 
 mod data;
 mod figure;
+mod index;
+mod reading;
 mod recompute;
 mod reproduction;
 mod unseen;
 
+pub(crate) use data::{Source, sources};
 pub use figure::{Figure, Mark};
-pub(crate) use reproduction::CitedFigure;
+pub(crate) use index::FigureIndex;
 pub use reproduction::Reproduction;
+pub(crate) use reproduction::{CitedFigure, ON_STORE};

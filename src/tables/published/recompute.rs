@@ -1,24 +1,16 @@
 //! Recomputes the published figures that are within reach.
 
 use super::data::{self, Kind, Published, WELL_FORMED};
-use super::figure::{Figure, Mark, mark};
-use super::unseen;
+use super::figure::{Figure, Mark};
+use super::{reading, unseen};
 use crate::engines::columns::Column;
 use crate::formats::Cell;
 use crate::rules::Component;
 use crate::runtime::error::Error;
 use crate::solver::Solver;
-use crate::tables::column::{Spec, read_game};
+use crate::tables::column::Spec;
 use crate::tables::inquiry::{Inquiry, Subject, Ticket};
-use crate::tables::kind::{TableKind, shape};
-use crate::tables::kinds::census::{self, Census};
-use crate::tables::kinds::heaps::Heaps;
-use crate::tables::kinds::periods::{self, Periods};
-use crate::tables::kinds::quotients::{self, Quotients};
-use crate::tables::kinds::values::{self, Positions};
-use crate::tables::series::Series;
-use crate::tables::stated::{Hints, StatedRow, StatedTable};
-use crate::tables::stated_period::StatedReach;
+use crate::tables::kinds::{census, periods, quotients, values};
 use crate::tables::value_columns::spec_of;
 
 /// The bounds keep all tables together near a minute on two cores. They are sizes and not times,
@@ -56,20 +48,6 @@ fn asked(subject: &Subject, spec: Spec, further: u8) -> Option<Spec> {
     [spec].into_iter().chain(lesser).find(|spec| is_in_reach(subject, spec, further))
 }
 
-fn subject(row: &StatedRow, table: &StatedTable) -> Result<Subject, Error> {
-    Ok(match table.shape.name {
-        Census::NAME => table.member(&Series::Censuses, row)?,
-        Quotients::NAME => quotients::subject(row, table.label(row)?, None)?,
-        Periods::NAME => {
-            let game = read_game(table.label(row)?)?;
-            let limit = StatedReach::of(row).limit(&game);
-            Subject::Period(game, limit)
-        }
-        Heaps::NAME => Subject::Heap(read_game(table.key(row, "game")?)?, table.index(row)?),
-        _ => Subject::Position(table.label(row)?.position(&table.hints.parser)?),
-    })
-}
-
 fn found(spec: Spec, ticket: Ticket, inquiry: &Inquiry) -> Result<Cell<'static>, Error> {
     match inquiry.subject(ticket) {
         Subject::Census(_) => Ok(census::found(spec, ticket, inquiry)),
@@ -94,23 +72,15 @@ pub(super) fn figures(
         });
     }
     let mut is_complete = all.iter().flatten().all(|figure| figure.mark != Mark::NotComputed);
-    let shapes = [
-        shape::<Positions>(),
-        shape::<Heaps>(),
-        shape::<Quotients>(),
-        shape::<Periods>(),
-        shape::<Census>(),
-    ];
     let (mut inquiry, mut tables) = (Inquiry::new(solver), Vec::new());
     for (&published, figures) in published.iter().zip(&mut all) {
         if matches!(published.kind, Kind::Unseen(_)) {
             continue;
         }
-        let table =
-            StatedTable::read(published.text, &shapes, Hints::default()).expect(WELL_FORMED);
+        let table = reading::table(published.text);
         let mut rows = Vec::new();
         for row in table.rows().map(|row| row.expect(WELL_FORMED)) {
-            let subject = subject(&row, &table).expect(WELL_FORMED);
+            let subject = reading::subject(&row, &table);
             let specs = row.claims.iter().filter_map(|claim| asked(&subject, claim.spec, further));
             rows.push((inquiry.ask(subject.clone(), specs), row));
         }
@@ -120,10 +90,9 @@ pub(super) fn figures(
 
     let errata = data::errata();
     for (published, table, rows, figures) in tables {
-        let source = table.sheet.place("source").expect(WELL_FORMED);
         for (ticket, row) in rows {
-            let (subject, reach) = (inquiry.subject(ticket), table.shape.reach);
-            for claim in row.claims.iter().filter(|claim| Some(claim.spec.name) != reach) {
+            let subject = inquiry.subject(ticket);
+            for (claim, figure) in reading::figures(published, &table, &row, subject) {
                 let asked = asked(subject, claim.spec, further);
                 let computed = asked.map(|spec| found(spec, ticket, &inquiry)).transpose()?;
                 is_complete &= computed != Some(Cell::Unknown);
@@ -133,27 +102,7 @@ pub(super) fn figures(
                     }
                     computed => computed.unwrap_or(Cell::Unknown),
                 };
-                let mut figure = Figure {
-                    table: published,
-                    subject: match subject {
-                        Subject::Heap(game, size) => format!("{game}:{size}"),
-                        Subject::Period(game, limit) if claim.spec.name.starts_with("max") => {
-                            format!("{game} to {limit}")
-                        }
-                        Subject::Quotient(game, goal) if goal.most < u64::MAX => {
-                            format!("{game} to {}", goal.most)
-                        }
-                        _ => table.label(&row).expect(WELL_FORMED).text.clone(),
-                    },
-                    column: claim.spec.name,
-                    published: row.fields[claim.place].text.clone(),
-                    computed: computed.to_string(),
-                    mark: mark(&claim.stated, &computed),
-                    sources: vec![row.fields[source].text.clone()],
-                    erratum: None,
-                };
-                figure.excuse(&errata);
-                figures.push(figure);
+                figures.push(figure.beside(&claim.stated, &computed, &errata));
             }
         }
     }

@@ -7,6 +7,9 @@ use crate::rules::text::suggestion;
 use crate::runtime::error::Error;
 use crate::solver::Solver;
 
+pub(crate) const ON_STORE: &str = "These marks rest on the store: a value that it held was taken \
+                                   from it, and was not recomputed.";
+
 /// A row of the table of `reproduce`: one figure or several joined, with its sources in words.
 pub(crate) struct CitedFigure {
     pub(crate) figure: Figure,
@@ -61,8 +64,6 @@ impl Reproduction {
     }
 
     pub(crate) fn of(solver: &Solver, names: &[&str], further: u8) -> Result<Self, Error> {
-        const ON_STORE: &str = "These marks rest on the store: a value that it held was taken from \
-                                it, and was not recomputed.";
         let tables: Vec<_> = TABLES.iter().filter(|table| names.contains(&table.name)).collect();
         let (figures, is_complete) = recompute::figures(solver, &tables, further)?;
         let reports: Vec<_> = tables.into_iter().zip(figures).collect();
@@ -126,8 +127,7 @@ impl Reproduction {
 fn notes(reports: &[(&Published, Vec<Figure>)], sources: &[Source]) -> Vec<String> {
     let figures = || reports.iter().flat_map(|(_, figures)| figures);
     let cited = sources.iter().filter(|source| figures().any(|f| f.sources.contains(&source.key)));
-    let note = |by: &Source| format!("{} ({}): {}.", by.cited_as, by.standing, by.citation);
-    let mut notes: Vec<_> = cited.map(note).collect();
+    let mut notes: Vec<_> = cited.map(Source::in_full).collect();
     if notes.iter().any(|note| note.contains("Winning Ways")) {
         notes.push("Winning Ways itself was not at hand: its figures come through the sources that cite it.".into());
     }
