@@ -35,7 +35,7 @@ def test_many_games(solver, tmp_path):
     (tmp_path / "games").write_text("0.161\nsubtract-within-2\n")
     periods = solver.periods(file=tmp_path / "games", limit=30_000, statistics=True)
     assert (len(periods), periods[0].rare_heaps, periods[0].last_zero) == (4, 489, 429)
-    assert len(solver.periods("subtract-within-7", where="period>=22")) == 2
+    assert solver.periods("subtract-within-7", where="period>=22")["code"] == ["subtract-2-5-7"]
     with pytest.raises(ValueError, match="several games"):
         solver.period("subtract-within-3")
 

@@ -120,6 +120,25 @@ impl Component {
         };
         end.unwrap_or(Ok(Continue(())))
     }
+
+    /// The components of each option. Now and then `check_room` is given about the bytes of the list.
+    pub(crate) fn all_options<E: From<Error>>(
+        &self,
+        scratch: &mut Scratch,
+        mut check_room: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Vec<Vec<Self>>, E> {
+        let (mut options, mut parts, mut due) = (Vec::new(), 0, 0);
+        _ = self.options(scratch, |option| {
+            parts += 1 + option.len();
+            options.push(option);
+            if parts > due {
+                due = parts + 4096;
+                check_room(parts * size_of::<Self>())?;
+            }
+            Ok::<_, E>(Continue(()))
+        })?;
+        Ok(options)
+    }
 }
 
 /// A ruleset, ready for positions to be made of it. Clones are cheap and count as one ruleset.

@@ -10,6 +10,7 @@ use super::handle::Solver;
 use super::questions::{CustomTask, Questions};
 use super::worker::Worker;
 use crate::engines::columns::{Column, Columns, Values, WinningMove};
+use crate::rules::tartan::Tartan;
 use crate::rules::{Component, Position, Scratch};
 use crate::runtime::error::Error;
 use crate::runtime::stop::Work;
@@ -75,33 +76,40 @@ impl Position {
     /// How many options it has, and whether that is all. Moves in unequal parts leave unequal sums.
     fn count_options(&self) -> Result<(u128, bool), Error> {
         self.distinct_places().into_iter().try_fold((0, true), |(all, is_all), place| {
-            let (count, is_whole) = match &self.components[place] {
-                Component::Nim(size) => ((*size).into(), true),
-                Component::Heap(game, size) if game.is_basic() => {
-                    (game.count_moves(*size as usize), true)
-                }
-                Component::Heap(game, size) => {
-                    let mut count = 0;
-                    let walk = game.options(*size as usize, |_| {
-                        count += 1;
-                        if count >= 3 * MAX_LISTED { Break(()) } else { Continue(()) }
-                    });
-                    (count as u128, walk.is_continue())
-                }
-                component @ Component::Keyed(..) => {
-                    let (mut met, mut moves) = (FxHashSet::default(), 0);
-                    let walk = component.options(&mut Scratch::default(), |mut option| {
-                        option.sort_unstable();
-                        moves += usize::from(!met.insert(option));
-                        let is_enough = moves + met.len() > 3 * MAX_LISTED;
-                        Ok::<_, Error>(if is_enough { Break(()) } else { Continue(()) })
-                    })?;
-                    (met.len() as u128, walk.is_continue())
-                }
-            };
+            let (count, is_whole) = count_options(&self.components[place])?;
             Ok((all + count, is_all && is_whole))
         })
     }
+}
+
+fn count_options(component: &Component) -> Result<(u128, bool), Error> {
+    Ok(match component {
+        Component::Nim(size) => ((*size).into(), true),
+        Component::Heap(game, size) if game.is_basic() => (game.count_moves(*size as usize), true),
+        Component::Heap(game, size) => {
+            let mut count = 0;
+            let walk = game.options(*size as usize, |_| {
+                count += 1;
+                if count >= 3 * MAX_LISTED { Break(()) } else { Continue(()) }
+            });
+            (count as u128, walk.is_continue())
+        }
+        Component::Keyed(rules, key) => {
+            if let Some(Tartan(games)) = rules.tartan() {
+                let count = |at: usize| count_options(&Component::Heap(games[at].clone(), key[at]));
+                let (rows, columns) = (count(0)?, count(1)?);
+                return Ok((rows.0 * columns.0, rows.1 && columns.1));
+            }
+            let (mut met, mut moves) = (FxHashSet::default(), 0);
+            let walk = component.options(&mut Scratch::default(), |mut option| {
+                option.sort_unstable();
+                moves += usize::from(!met.insert(option));
+                let is_enough = moves + met.len() > 3 * MAX_LISTED;
+                Ok::<_, Error>(if is_enough { Break(()) } else { Continue(()) })
+            })?;
+            (met.len() as u128, walk.is_continue())
+        }
+    })
 }
 
 impl Solver {

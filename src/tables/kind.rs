@@ -1,5 +1,7 @@
 //! What a kind of table is.
 
+use std::iter::{empty, from_fn};
+
 use super::column::{Entry, Spec};
 use super::condition::{Test, all_hold};
 use super::findings::Verdict;
@@ -141,7 +143,22 @@ impl TableJob<'_> {
         let (first, late) = (pieces.next().transpose()?, self.report.late.clone());
         let later =
             pieces.map_while(move |rows| rows.map_err(|error| late.error.set(Some(error))).ok());
-        Ok(Box::new(first.into_iter().chain(later).flatten()))
+        let (mut pieces, mut piece, mut sure) =
+            (later, first.unwrap_or_else(|| Box::new(empty())), 0);
+        // A row that is sure to come is passed on unseen, which spares `flatten`'s copy of it.
+        Ok(Box::new(from_fn(move || {
+            while sure == 0 {
+                sure = piece.size_hint().0;
+                if sure == 0 {
+                    match piece.next() {
+                        None => piece = pieces.next()?,
+                        row => return row,
+                    }
+                }
+            }
+            sure -= 1;
+            piece.next()
+        })))
     }
 
     /// All items; or after a stop those that have been listed, and the report then says so.
@@ -163,7 +180,7 @@ pub(crate) fn batches<T>(
     mut items: impl Iterator<Item = T>,
     size: usize,
 ) -> impl Iterator<Item = Vec<T>> {
-    std::iter::from_fn(move || {
+    from_fn(move || {
         Some(items.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
     })
 }

@@ -38,6 +38,7 @@ pub(crate) mod plot;
 mod position_lists;
 mod published;
 mod query;
+mod rectangle;
 mod report;
 mod request;
 mod rows;

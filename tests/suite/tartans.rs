@@ -104,3 +104,12 @@ fn misere_play_and_other_games_are_refused() {
         desk.expect(&format!("nimtab {arguments}"), 2, message);
     }
 }
+
+#[test]
+fn a_head_with_vast_options_keeps_its_row() {
+    let desk = Desk::new();
+    let story = desk.output("nimtab solve rugs:300x300 --explain --memory-limit 200M");
+    assert!(story.replace(',', "").contains("89999"), "{story}");
+    let table = desk.expect("nimtab solve rugs:128x128 --proof p.txt --memory-limit 200M", 3, "");
+    assert!(table.contains("rugs:128x128,N,"), "{table}");
+}

@@ -239,3 +239,22 @@ fn bad_games_are_refused() {
         desk.expect(&format!("nimtab {arguments}"), 2, message);
     }
 }
+
+#[test]
+fn the_first_row_is_found_without_the_whole_sweep() {
+    for (game, small, large) in
+        [("maharaja", "30x30", "1000000x30"), ("take/1x-2x2/0x1x0/nx0x0", "9x9x9", "1000000x9x9")]
+    {
+        for condition in ["grundy>2", "grundy=4 --where misere_grundy>1", "misere_outcome=P"] {
+            let line =
+                |max| format!("boards {game} --max {max} --columns outcome --where {condition}");
+            let (all, first) = (output(&line(small)), output(&(line(large) + " --first")));
+            assert!(all.starts_with(&first) && first.lines().count() == 2, "{}", line(large));
+        }
+    }
+    assert_eq!(
+        column("boards wythoff --max 999999x999999 --where grundy>5 --first", 0),
+        "wythoff:0x6"
+    );
+    assert_eq!(column("boards maharaja --max 5x5 --where grundy>50 --first", 0), "");
+}

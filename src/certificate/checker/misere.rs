@@ -6,7 +6,6 @@
 //! is still nearer to the end than the sum is.
 
 use std::borrow::Borrow;
-use std::ops::ControlFlow::Continue;
 use std::rc::Rc;
 
 use rayon::prelude::*;
@@ -128,14 +127,8 @@ impl<'a> MisereChecker<'a> {
             require(*size <= LARGEST, || format!("{} has too many moves", spelled(component)))?;
         }
         component.require_misere_play().map_err(|refusal| Failed::False(refusal.to_string()))?;
-        let mut options = Vec::new();
-        _ = component.options(&mut self.scratch, |option| {
-            options.push(option);
-            if options.len() % 1024 == 0 {
-                self.watch.check_room(4 * size_of_val(&options[..]))?;
-            }
-            Checked::Ok(Continue(()))
-        })?;
+        let check_room = |bytes| Checked::Ok(self.watch.check_room(bytes)?);
+        let options = component.all_options(&mut self.scratch, check_room)?;
         Ok(options)
     }
 

@@ -3,7 +3,6 @@
 //! A game gets its number, and an equality its line, only when the proof needs it.
 
 use std::hash::Hash;
-use std::ops::ControlFlow::Continue;
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
@@ -139,15 +138,7 @@ impl<'a> Numberer<'a> {
 
     pub(super) fn options(&mut self, component: &Component) -> Work<Vec<Vec<Component>>> {
         self.monitor.check()?;
-        let mut options = Vec::new();
-        _ = component.options(&mut self.scratch, |option| {
-            options.push(option);
-            if options.len() % 1024 == 0 {
-                self.monitor.check_room(8 * size_of_val(&options[..]))?;
-            }
-            Work::Ok(Continue(()))
-        })?;
-        Ok(options)
+        component.all_options(&mut self.scratch, |bytes| self.monitor.check_room(2 * bytes))
     }
 
     /// For each option, the sum of what `read` makes of its parts.

@@ -241,13 +241,8 @@ impl NormalProver<'_> {
                 return Ok(Some(Claim { subject: component, value: None, witnesses }));
             }
         }
-        let mut options = Vec::new();
-        _ = component.options(&mut self.scratch, |option| {
-            options.push(option);
-            let is_due = options.len() % 4096 == 1;
-            if is_due { self.monitor.check_room(4 * size_of_val(&options[..])) } else { Ok(()) }
-                .map(Continue)
-        })?;
+        let options =
+            component.all_options(&mut self.scratch, |bytes| self.monitor.check_room(bytes))?;
         if matches!(&component, Component::Keyed(rules, key) if rules.is_in_braces(key)) {
             options.iter().flatten().for_each(|part| self.demand(part, None));
             return Ok(None);

@@ -66,11 +66,8 @@ impl Oracle<'_> {
                 option.transpose()?.map(|option| rules.components(&option))
             }
             Component::Keyed(..) => {
-                let mut options = Vec::new();
-                _ = component.options(&mut Scratch::default(), |option| {
-                    options.push(option);
-                    self.monitor.check_room(size_of_val(&options[..])).map(Continue)
-                })?;
+                let check_room = |bytes| self.monitor.check_room(bytes);
+                let mut options = component.all_options(&mut Scratch::default(), check_room)?;
                 // Each option before the first that wins must be proved not to, so small ones come
                 // first. A part whose value is given by a theorem costs nothing.
                 let cost = |part: &Component| part.known_grundy().map_or(part.size(), |_| 0);

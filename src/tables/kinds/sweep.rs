@@ -2,6 +2,7 @@
 //!
 //! The table is that of [`Positions`], but no position is ever made, so a row costs only its text.
 
+use std::iter::empty;
 use std::rc::Rc;
 
 use super::prelude::*;
@@ -9,59 +10,14 @@ use super::values::Positions;
 use crate::engines::columns::Columns;
 use crate::engines::vector::Table as Sheets;
 use crate::formats::Grid;
-use crate::rules::Rules;
-use crate::rules::notation::Plane;
-use crate::rules::vector::{Sizes, spell_sizes};
+use crate::rules::vector::Sizes;
 use crate::runtime::stop::Stopped;
 use crate::solver::Solver;
+use crate::tables::kind::Choice;
 use crate::tables::layout::{GridMaker, Layout};
+use crate::tables::rectangle::Rectangle;
 use crate::tables::value_columns::with_values;
 use crate::value::{Nimber, Outcome, Play};
-
-/// The positions of a vector game or a tartan game up to a corner.
-#[derive(Clone)]
-pub(crate) struct Rectangle {
-    pub(crate) rules: Rules,
-    pub(crate) corner: Sizes,
-}
-
-impl Rectangle {
-    /// Whether the list leaves out this position, since it has the same heaps swapped.
-    fn leaves_out(&self) -> impl Fn(&Sizes) -> bool + use<> {
-        let (is_mirrored, last) = (Plane::Game(self.rules.clone()).is_halved(), self.corner[1]);
-        move |heaps| is_mirrored && heaps[1] < heaps[0] && heaps[0] <= last
-    }
-
-    /// Each position, with the last heap changing fastest.
-    pub(crate) fn each(&self) -> impl Iterator<Item = Sizes> + use<> {
-        let (corner, count, leaves_out) = (self.corner, self.rules.dimensions(), self.leaves_out());
-        std::iter::successors(Some(Sizes::default()), move |&(mut heaps)| {
-            let place = (0..count).rfind(|&place| heaps[place] < corner[place])?;
-            heaps[place] += 1;
-            heaps[place + 1..].fill(0);
-            if leaves_out(&heaps) {
-                heaps[1] = heaps[0];
-            }
-            Some(heaps)
-        })
-    }
-
-    pub(crate) fn count(&self) -> u128 {
-        let sides = self.corner.map(|last| u128::from(last) + 1);
-        let short = if self.leaves_out()(&[1, 0, 0, 0]) { sides[0].min(sides[1]) } else { 0 };
-        sides.into_iter().fold(1, u128::saturating_mul) - short * short.saturating_sub(1) / 2
-    }
-
-    pub(crate) fn name(&self, heaps: &Sizes) -> String {
-        spell_sizes(self.rules.prefix(), &heaps[..self.rules.dimensions()])
-    }
-
-    /// The rows and the columns of its grid, if it has two sizes.
-    pub(crate) fn extent(&self) -> Option<(u128, u128)> {
-        let [rows, columns, ..] = self.corner.map(|last| u128::from(last) + 1);
-        (self.rules.dimensions() == 2).then_some((rows, columns))
-    }
-}
 
 pub(crate) struct Sweep {
     rectangle: Rectangle,
@@ -137,9 +93,62 @@ impl Sweep {
         losses.extend(unsure);
         Ok(losses)
     }
+
+    fn members(&mut self, job: &mut TableJob) -> Result<Stream<Member>, Error> {
+        let rectangle = Rc::new(self.rectangle.clone());
+        let member = move |heaps| (Rc::clone(&rectangle), heaps);
+        if let Some(play) = Self::play_of_losses(job) {
+            return Ok(Box::new(self.find_losses(play, job)?.into_iter().map(member)));
+        }
+        // A shard lists all keys, so what is too large is refused before that.
+        self.empty_sheets(Columns::of(&job.columns()), job.solver)?;
+        let rows = self.rectangle.count().try_into().ok();
+        job.report.rows = rows.filter(|_| job.request.shard.is_none()).unwrap_or(0);
+        Ok(Box::new(self.rectangle.each().map(member)))
+    }
+
+    fn rows_of(&self, keys: Stream<Member>, job: &mut TableJob) -> Result<Stream<Row>, Error> {
+        if let Some((play, unsure)) = self.losses {
+            let mut lost = Values::default();
+            lost.set_grundy(play, Nimber::ZERO);
+            let values =
+                move |heaps| if Some(heaps) == unsure { Values::default() } else { lost.clone() };
+            return Ok(Box::new(keys.map(move |(all, heaps)| ((all, heaps), values(heaps)))));
+        }
+        let columns = Columns::of(&job.columns());
+        let sheets = self.sheets(columns, job.solver)?;
+        Ok(Box::new(keys.map(move |(all, heaps)| ((all, heaps), sheets.values(&heaps, columns)))))
+    }
+
+    /// The first row that meets the conditions or may do so, after the one before it. The rectangle
+    /// grows as its list does, by doubling, so little is swept past that row.
+    fn first_row(&self, job: &mut TableJob) -> Result<Stream<Row>, Error> {
+        let (choice, whole) =
+            (Choice::new(job.tests.into(), cell_of::<Self>), self.rectangle.corner);
+        let mut part = Self::new(self.rectangle.clone(), Vec::new());
+        part.rectangle.corner = Sizes::default();
+        loop {
+            let (keys, mut before) = (part.members(job)?, None);
+            for row in part.rows_of(keys, job)? {
+                match choice.holds(&row) {
+                    Some(false) => before = Some(row),
+                    holds => {
+                        job.report.is_list_cut &= holds.is_none();
+                        return Ok(Box::new(before.into_iter().chain([row])));
+                    }
+                }
+            }
+            let corner = &mut part.rectangle.corner;
+            let Some(place) = (0..whole.len()).rfind(|&at| corner[at] < whole[at]) else {
+                return Ok(Box::new(empty()));
+            };
+            corner[place] = whole[place].min(corner[place].saturating_mul(2) | 1);
+        }
+    }
 }
 
 type Member = (Rc<Rectangle>, Sizes);
+type Row = (Member, Values);
 
 impl TableKind for Sweep {
     const NAME: &str = Positions::NAME;
@@ -150,7 +159,7 @@ impl TableKind for Sweep {
     const RELISTS: bool = true;
 
     type Key = Member;
-    type Row = (Member, Values);
+    type Row = Row;
     type Memo = ();
 
     fn header(&self) -> Vec<&'static str> {
@@ -164,33 +173,15 @@ impl TableKind for Sweep {
     }
 
     fn keys(&mut self, job: &mut TableJob) -> Result<Stream<Member>, Error> {
-        let rectangle = Rc::new(self.rectangle.clone());
-        let member = move |heaps| (Rc::clone(&rectangle), heaps);
-        if let Some(play) = Self::play_of_losses(job) {
-            return Ok(Box::new(self.find_losses(play, job)?.into_iter().map(member)));
-        }
-        // A shard lists all keys, so what is too large is refused before that.
-        self.empty_sheets(Columns::of(&job.columns()), job.solver)?;
-        let rows = self.rectangle.count().try_into().ok();
-        job.report.rows = rows.filter(|_| job.request.shard.is_none()).unwrap_or(0);
-        Ok(Box::new(self.rectangle.each().map(member)))
+        if job.request.is_first { Ok(Box::new(empty())) } else { self.members(job) }
     }
 
     fn label((rectangle, heaps): &Member) -> String {
         rectangle.name(heaps)
     }
 
-    fn rows(self, keys: Stream<Member>, job: &mut TableJob) -> Result<Stream<Self::Row>, Error> {
-        if let Some((play, unsure)) = self.losses {
-            let mut lost = Values::default();
-            lost.set_grundy(play, Nimber::ZERO);
-            let values =
-                move |heaps| if Some(heaps) == unsure { Values::default() } else { lost.clone() };
-            return Ok(Box::new(keys.map(move |(all, heaps)| ((all, heaps), values(heaps)))));
-        }
-        let columns = Columns::of(&job.columns());
-        let sheets = self.sheets(columns, job.solver)?;
-        Ok(Box::new(keys.map(move |(all, heaps)| ((all, heaps), sheets.values(&heaps, columns)))))
+    fn rows(self, keys: Stream<Member>, job: &mut TableJob) -> Result<Stream<Row>, Error> {
+        if job.request.is_first { self.first_row(job) } else { self.rows_of(keys, job) }
     }
 
     fn ask(row: &StatedRow, check: &mut Check<()>) -> Result<Ticket, Error> {
