@@ -181,6 +181,7 @@ fn fill(record: &mut csv::ByteRecord, format: Format, cells: &[Cell]) {
                 record.push_field(escape::for_spreadsheet(&escape::on_one_line(text)).as_bytes());
             }
             Cell::Text(text) => record.push_field(escape::for_spreadsheet(text).as_bytes()),
+            Cell::Power(power) => record.push_field(power.as_bytes()),
             _ => record.push_field(cell.to_string().as_bytes()),
         }
     }

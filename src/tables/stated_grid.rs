@@ -49,7 +49,7 @@ pub(super) fn unroll(sheet: &mut Sheet, series: Option<&Series>) -> bool {
 fn is_wrapped(columns: &[String], rows: &[Field]) -> bool {
     let rows: Vec<_> = rows.iter().map_while(|label| label.number().ok()).take(2).collect();
     let leaves_room = |pair: &[u64]| pair[1].saturating_sub(pair[0]) >= columns.len() as u64;
-    columns[0] == "0" && rows.windows(2).all(leaves_room)
+    matches!(Field::of(&columns[0]).number(), Ok(0)) && rows.windows(2).all(leaves_room)
 }
 
 fn sum(row: &Field, column: &Field) -> Result<Vec<Field>, Fault> {

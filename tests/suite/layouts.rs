@@ -279,6 +279,7 @@ fn a_row_of_grundys_game_is_no_header() {
     desk.output("nimtab heaps kayles grundy --max 8 --grid | sed '$s/,2,/,99,/' > a.csv");
     desk.expect("nimtab verify a.csv", 1, "");
     desk.output("nimtab heaps kayles --wrap 4 --min 4 --max 7 | nimtab verify -");
+    desk.output("nimtab heaps kayles --wrap period | sed -E 's/[0-9]+/&.0/g' | nimtab verify -");
 }
 
 #[test]
