@@ -25,16 +25,16 @@ fn read_move(text: &str) -> (usize, usize, bool) {
 /// Each position writes its own number at the value of each option, so that `met` is never cleared.
 fn plain(game: &str, side: usize) -> Vec<u32> {
     let moves: Vec<_> = game.split('/').skip(1).map(read_move).collect();
-    let (mut values, mut met) = (vec![0; side * side], vec![usize::MAX; moves.len() * side + 1]);
+    let (mut values, mut met) = (vec![0; side * side], vec![u32::MAX; moves.len() * side + 1]);
     for cell in 0..side * side {
         for &(a, b, has_n) in &moves {
             let fits = |heap: usize, take| heap.checked_div(take).unwrap_or(side);
             let most = fits(cell / side, a).min(fits(cell % side, b));
             for fewer in 0..if has_n { most } else { most.min(1) } {
-                met[values[cell - (fewer + 1) * (a * side + b)] as usize] = cell;
+                met[values[cell - (fewer + 1) * (a * side + b)] as usize] = cell as u32;
             }
         }
-        values[cell] = met.iter().take_while(|&&last| last == cell).count() as u32;
+        values[cell] = met.iter().take_while(|&&last| last == cell as u32).count() as u32;
     }
     values
 }

@@ -1,6 +1,6 @@
 //! The genus: a game's misère Grundy values beside 0, 1, 2, … copies of \*2.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use super::nim_values::{NimValues, Play};
 use super::nimber::{Nimber, NimberSet};
@@ -38,13 +38,14 @@ impl Genus {
 
 impl fmt::Display for Genus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}^", self.grundy)?;
+        f.write_str(itoa::Buffer::new().format(self.grundy))?;
+        f.write_str("^")?;
         self.exponents.0.iter().try_for_each(|&Nimber(value)| write_exponent(f, value))
     }
 }
 
 pub(super) fn write_exponent(f: &mut fmt::Formatter<'_>, value: u64) -> fmt::Result {
-    if value > 9 { write!(f, "({value})") } else { write!(f, "{value}") }
+    if value > 9 { write!(f, "({value})") } else { f.write_char((b'0' + value as u8).into()) }
 }
 
 /// The shortest list, of two or more, whose last two exponents alternate for ever.

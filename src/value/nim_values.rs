@@ -113,6 +113,8 @@ impl NimValues {
 
 impl fmt::Display for NimValues {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}^{}", self.grundy, self.misere_grundy)
+        let (mut base, mut exponent) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let parts = [base.format(self.grundy), "^", exponent.format(self.misere_grundy)];
+        parts.into_iter().try_for_each(|part| f.write_str(part))
     }
 }

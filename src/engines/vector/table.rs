@@ -8,6 +8,7 @@ use super::misere::{Phyla, Valued};
 use crate::engines::columns::{Column, Columns, Values};
 use crate::rules::vector::{Sizes, VectorGame};
 use crate::runtime::error::Error;
+use crate::runtime::machine::prefetch;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
 use crate::value::{Nimber, Outcome, Phylum, Play};
@@ -243,6 +244,15 @@ impl Table {
             values.set_nim_heap(is_nim_heap);
         }
         values
+    }
+
+    /// Starts to load what is known of these heaps. A list of positions may cross the rows.
+    #[inline]
+    pub(crate) fn prefetch(&self, heaps: &Sizes) {
+        let cell = self.frame.cell(heaps).unwrap_or(usize::MAX);
+        let sweeps = self.mexes.iter().chain(&self.genera.sweeps);
+        sweeps.filter_map(|sweep| sweep.values.get(cell)).for_each(prefetch);
+        self.phyla.by_cell.get(cell).into_iter().for_each(prefetch);
     }
 
     /// The `P`-positions that a sweep for the outcome alone has found, in the frame's order.

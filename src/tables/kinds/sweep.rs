@@ -117,7 +117,11 @@ impl Sweep {
         }
         let columns = Columns::of(&job.columns());
         let sheets = self.sheets(columns, job.solver)?;
-        Ok(Box::new(keys.map(move |(all, heaps)| ((all, heaps), sheets.values(&heaps, columns)))))
+        let last = self.rectangle.rules.dimensions() - 1;
+        Ok(Box::new(keys.map(move |(all, heaps)| {
+            sheets.prefetch(&std::array::from_fn(|at| heaps[at] + if at == last { 4 } else { 0 }));
+            ((all, heaps), sheets.values(&heaps, columns))
+        })))
     }
 
     /// The first row that meets the conditions or may do so, after the one before it. The rectangle
