@@ -177,7 +177,7 @@ fn boards_of_wythoff_start_at_0_and_leave_out_mirror_images() {
     let line = "boards wythoff --max 3x1 --columns grundy";
     assert_eq!(column(line, 0).replace("wythoff:", ""), "0x0 0x1 1x1 2x0 2x1 3x0 3x1");
     assert_eq!(column(line, 1), "0 1 2 2 0 3 4");
-    Desk::new().expect("nimtab boards wythoff --max 99999999999x99999999999", 2, "the most is");
+    Desk::new().expect("nimtab boards wythoff --max 99999999999x99999999999", 2, "of memory");
     Desk::new().expect("nimtab boards wythoff --cells 3", 2, "give --max");
 }
 
