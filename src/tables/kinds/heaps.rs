@@ -254,7 +254,8 @@ impl TableKind for Heaps {
                 format!("--shard: this table has {rows} rows, and the most is {MOST_SHARED}");
             return Err(Error::Limit(cause));
         }
-        job.report.rows = rows.try_into().ok().filter(|_| job.request.shard.is_none()).unwrap_or(0);
+        job.report.rows =
+            if job.request.shard.is_none() { rows.try_into().unwrap_or(u64::MAX) } else { 0 };
         let (sizes, is_named) = (self.sizes()?, self.games.single().is_none());
         Ok(Box::new(self.games.each().flat_map(move |game| {
             let name = is_named.then(|| game.to_string().into());
