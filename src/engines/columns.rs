@@ -134,11 +134,12 @@ impl Columns {
     }
 
     pub(crate) fn need_class(self) -> bool {
-        self.has(Column::Class) || self.need_phylum()
+        self.has_any(&[Column::Class, Column::Phylum, Column::ShortGenus])
     }
 
-    pub(crate) fn need_phylum(self) -> bool {
-        self.has_any(&[Column::Phylum, Column::ShortGenus])
+    /// Whether the columns may need the exponents of the genus.
+    pub(crate) fn need_genus(self) -> bool {
+        self.has_any(&[Column::Genus, Column::ShortGenus])
     }
 
     pub(crate) fn need_misere_play(self) -> bool {

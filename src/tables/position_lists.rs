@@ -17,6 +17,7 @@ use crate::rules::boards::{Board, BoardGame, MAX_SHAPE, shapes};
 use crate::rules::notation::{Parser, SIZED_NAMES};
 use crate::rules::sprouts::{Family, MAX_SPOTS};
 use crate::rules::text::suggestion;
+use crate::rules::vector::padded;
 use crate::rules::{Position, Rules};
 use crate::runtime::error::Error;
 
@@ -123,8 +124,7 @@ impl Query {
         if let Some(rules) = Rules::of_sizes(game) {
             let rules = rules.map_err(|error| Error::Invalid(format!("`{game:.60}`, {error}")))?;
             rules.check_sizes(sizes).map_err(|why| Error::Invalid(format!("--max: {why}")))?;
-            let corner = std::array::from_fn(|place| sizes.get(place).copied().unwrap_or(0));
-            return Ok(Self::rectangle(Rectangle { rules, corner }, columns.into()));
+            return Ok(Self::rectangle(Rectangle { rules, corner: padded(sizes) }, columns.into()));
         }
         let game = board_game(game)?;
         let &[rows, files] = sizes else {

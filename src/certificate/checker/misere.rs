@@ -128,8 +128,7 @@ impl<'a> MisereChecker<'a> {
         }
         component.require_misere_play().map_err(|refusal| Failed::False(refusal.to_string()))?;
         let check_room = |bytes| Checked::Ok(self.watch.check_room(bytes)?);
-        let options = component.all_options(&mut self.scratch, check_room)?;
-        Ok(options)
+        component.all_options(&mut self.scratch, check_room)
     }
 
     /// A game in braces is known by the numbers of its options.

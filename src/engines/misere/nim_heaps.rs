@@ -5,11 +5,10 @@
 //! exactly when each part does, and at most one of those heaps is above \*1. So the work is on single
 //! components. `docs/methods.md` has the proofs.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::evaluator::Oracle;
 use crate::engines::columns::Column;
-use crate::rules::{Component, Scratch};
+use crate::engines::normal::first_option;
+use crate::rules::Component;
 use crate::runtime::machine::deeper;
 use crate::runtime::stop::Work;
 use crate::value::{Nimber, NimberSet, Outcome, ShortGenus};
@@ -29,13 +28,13 @@ impl Oracle<'_> {
     pub(super) fn any_option(
         &mut self,
         game: &Component,
-        mut test: impl FnMut(&mut Self, Vec<Component>) -> Work<bool>,
+        mut test: impl FnMut(&mut Self, &[Component]) -> Work<bool>,
     ) -> Work<bool> {
-        let walk = game.options(&mut Scratch::default(), |option| {
+        let found = first_option(game, |option| {
             self.monitor.check()?;
-            test(self, option).map(|holds| if holds { Break(()) } else { Continue(()) })
+            test(self, option)
         })?;
-        Ok(walk.is_break())
+        Ok(found.is_some())
     }
 
     fn equal_heap<'c>(&mut self, sum: impl Iterator<Item = &'c Component>) -> Work<Option<Nimber>> {
@@ -87,12 +86,12 @@ impl Oracle<'_> {
         }
         let mut smaller = NimberSet::default();
         let has_other_option = self.any_option(game, |oracle, option| {
-            let size = oracle.normal.of_sum(&option)?;
-            if size < grundy && oracle.is_nim_heap(&option)? {
+            let size = oracle.normal.of_sum(option)?;
+            if size < grundy && oracle.is_nim_heap(option)? {
                 smaller.insert(size);
                 return Ok(false);
             }
-            Ok(!oracle.sum_has_move_to_heap(&option, grundy)?)
+            Ok(!oracle.sum_has_move_to_heap(option, grundy)?)
         })?;
         Ok(!has_other_option
             && smaller.mex() == grundy
@@ -108,7 +107,7 @@ impl Oracle<'_> {
             return Ok(*known);
         }
         let has_move = self.any_option(game, |oracle, option| {
-            Ok(oracle.normal.sum_has(&option, heap)? && oracle.is_nim_heap(&option)?)
+            Ok(oracle.normal.sum_has(option, heap)? && oracle.is_nim_heap(option)?)
         })?;
         self.known.moves_to_heap.insert(question, has_move);
         Ok(has_move)

@@ -42,8 +42,8 @@ impl Oracle<'_> {
         test: impl Fn(&mut Self, &[Component]) -> Work<bool>,
     ) -> Work<bool> {
         for (place, part) in sum.iter().enumerate() {
-            let after_move = |oracle: &mut Self, left: Vec<_>| {
-                test(oracle, &[&sum[..place], &left, &sum[place + 1..]].concat())
+            let after_move = |oracle: &mut Self, left: &[Component]| {
+                test(oracle, &[&sum[..place], left, &sum[place + 1..]].concat())
             };
             if self.any_option(part, after_move)? {
                 return Ok(true);

@@ -26,7 +26,6 @@ enum Sheet {
 impl Sheet {
     /// Those that the columns need, each after those that it rests on.
     fn all_for(columns: Columns) -> impl Iterator<Item = Self> + Clone {
-        let has_genus = columns.has(Column::Genus) || columns.has(Column::ShortGenus);
         let has_class = columns.need_class();
         let [normal, misere] = Play::BOTH.map(|play| {
             if has_class || columns.need_grundy(play) {
@@ -40,7 +39,7 @@ impl Sheet {
             normal,
             misere,
             has_class.then_some(Self::Phyla),
-            has_genus.then_some(Self::Genera),
+            columns.need_genus().then_some(Self::Genera),
             nim_heaps,
         ]
         .into_iter()
@@ -236,8 +235,7 @@ impl Table {
             values.class = Some(self.phyla.class(cell));
             values.set_phylum(phylum);
         }
-        let has_genus = columns.has(Column::Genus) || columns.has(Column::ShortGenus);
-        if has_genus && cell < self.known(Sheet::Genera) {
+        if columns.need_genus() && cell < self.known(Sheet::Genera) {
             values.set_exponents(self.genera.exponents(cell, &self.mexes[1].values));
         }
         if let Some(&is_nim_heap) = self.nim_heaps.get(cell) {

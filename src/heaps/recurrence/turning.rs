@@ -5,6 +5,7 @@
 //! by the Mock Turtle theorem, which halves the sets.
 
 use super::bits;
+use super::formula::odious;
 use crate::runtime::error::Error;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
@@ -42,7 +43,7 @@ impl Turning {
         } else {
             let (all, last) = (&self.sums[self.sums.len() - 1], self.even[self.even.len() - 1]);
             let mex = bits::least_missing(all, last as usize / 64) as u64;
-            if odd == 1 { 2 * mex + u64::from(mex.count_ones().is_multiple_of(2)) } else { mex }
+            if odd == 1 { odious(mex).expect("the sums have 32 bits") } else { mex }
         };
         values.push(u32::try_from(value).map_err(|_| {
             Error::Limit(format!(

@@ -15,7 +15,7 @@ pub(crate) const MAX_HEAPS: usize = 4;
 /// The heaps of a position, and then zeros.
 pub(crate) type Sizes = [u64; MAX_HEAPS];
 
-fn padded(heaps: &[u64]) -> Sizes {
+pub(crate) fn padded(heaps: &[u64]) -> Sizes {
     std::array::from_fn(|place| heaps.get(place).copied().unwrap_or(0))
 }
 

@@ -3,5 +3,5 @@
 mod game;
 mod wythoff;
 
-pub(crate) use game::{MAX_HEAPS, Move, Sizes, VectorGame, spell_sizes};
+pub(crate) use game::{MAX_HEAPS, Move, Sizes, VectorGame, padded, spell_sizes};
 pub(super) use wythoff::Wythoff;

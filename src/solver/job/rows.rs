@@ -247,7 +247,8 @@ fn solve_stage<'a>(
                     && worker.misere.is_nim_heap(sum)?;
                 values().set_nim_heap(is_nim_heap);
                 if !is_nim_heap {
-                    let phylum = worker.misere.phylum(sum)?;
+                    let known = values().phylum();
+                    let phylum = known.map_or_else(|| worker.misere.phylum(sum), Ok)?;
                     values().set_phylum(phylum);
                     if phylum.needs_genus() {
                         let exponents = worker.misere.exponents(sum)?;
