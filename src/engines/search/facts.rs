@@ -67,7 +67,7 @@ impl Proved {
     }
 
     /// The same result for the component plus a nim heap below \*32.
-    pub(super) fn plus(self, heap: Nimber) -> Self {
+    pub(crate) fn plus(self, heap: Nimber) -> Self {
         match self {
             Self::Is(nimber) => Self::Is(nimber + heap),
             Self::IsNot { .. } if heap == Nimber::ZERO => self,
