@@ -23,7 +23,7 @@ pub(super) fn planes(key: &[u64]) -> std::slice::Chunks<'_, u64> {
 /// The words of the first plane, which has all cards.
 #[inline]
 pub(super) fn cards(key: &[u64]) -> &[u64] {
-    if key.len() > 2 { &key[1..=(key.len() - 1) / key[0] as usize] } else { key }
+    if key.len() > 2 { &key[1..=(key.len() - 1) / key[0].max(1) as usize] } else { key }
 }
 
 #[inline]
