@@ -22,6 +22,7 @@ are added to the store that --out names. It exits 1 on a conflict, and 3 if a sh
 Examples:
   nimtab merge part-1.csv part-2.csv --out periods.csv
   nimtab merge store-1 store-2 --out store
+  nimtab merge store --out smaller --compact
   find parts -name '*.csv' | nimtab merge --files-from - --out all.csv")]
 pub(super) struct Merge {
     /// Tables that --shard wrote, in any order; or folders that --store made
@@ -30,6 +31,9 @@ pub(super) struct Merge {
     /// Also join those that LIST names, one a line; - is standard input
     #[arg(long, value_name = "LIST")]
     files_from: Option<PathBuf>,
+    /// Write a new store that has each result once, and opens faster
+    #[arg(long)]
+    compact: bool,
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
@@ -39,6 +43,10 @@ pub(super) struct Merge {
 impl Merge {
     pub(super) fn run(&self, session: &Session) -> Result<(), Failure> {
         let files = self.all_files()?;
+        if let Some(path) = files.iter().find(|path| self.compact && !path.is_dir()) {
+            let cause = "is not a folder that --store made, and only stores can be compacted";
+            return Err(Failure::Input(format!("--compact: {} {cause}", path.display())));
+        }
         if !files.iter().any(|path| path.is_dir()) {
             return self.join_tables(&files, session);
         }
@@ -92,11 +100,17 @@ impl Merge {
             StoreError::Stopped => {
                 Failure::Missing("the stores were not all checked, and none was joined".into())
             }
+            StoreError::Taken(_) => Failure::Input(format!("--compact: {error}")),
             _ => error.into(),
         };
         let Session { solver, stop, .. } = session;
-        let added = solver.join_stores(out, folders, stop.clone(), tell_of_torn_ends, failure)?;
-        tell(format_args!("{}: {added} bytes added", out.display()));
+        let (stop, opened) = (stop.clone(), tell_of_torn_ends);
+        let (bytes, done) = if self.compact {
+            (solver.write_compact(out, folders, stop, opened, failure)?, "written")
+        } else {
+            (solver.join_stores(out, folders, stop, opened, failure)?, "added")
+        };
+        tell(format_args!("{}: {bytes} bytes {done}", out.display()));
         Ok(())
     }
 }

@@ -58,7 +58,8 @@ impl Session {
         if let Some(limit) = options.memory_limit {
             solver.set_memory_limit(working_memory(limit));
         }
-        let store = match options.store.as_deref().map(|folder| Store::open(folder, stop.clone())) {
+        let open = |folder| solver.install(|| Store::open(folder, stop.clone()));
+        let store = match options.store.as_deref().map(open) {
             // There will be nothing to keep, but there are rows to write.
             None | Some(Err(StoreError::Stopped)) => None,
             Some(store) => Some(Arc::new(store?)),

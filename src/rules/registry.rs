@@ -39,10 +39,6 @@ impl Registry {
         })
     }
 
-    pub(crate) fn has(&self, rules: &Rules) -> bool {
-        self.indices.contains_key(rules)
-    }
-
     #[inline]
     pub(crate) fn get(&self, index: RulesIndex) -> &Rules {
         &self.rulesets[index.0 as usize]

@@ -2,6 +2,7 @@
 
 mod budget;
 mod census;
+mod compaction;
 mod compare;
 pub(crate) mod explain;
 mod games;

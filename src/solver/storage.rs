@@ -27,7 +27,8 @@ impl Solver {
     /// [`Error::Store`] if it is damaged, in use or of a newer format, or cannot be written. A later
     /// fault of the store ends the call that meets it with the same error.
     pub fn open_store(&mut self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let store = Store::open(folder.as_ref(), Stop::default());
+        let folder = folder.as_ref();
+        let store = self.install(|| Store::open(folder, Stop::default()));
         let store = Arc::new(store.map_err(|fault| Error::from(&fault))?);
         store.start_saving().map_err(|error| Error::Threads(error.to_string()))?;
         self.keep_in(store);
@@ -55,7 +56,8 @@ impl Solver {
         let target = into.canonicalize().ok();
         let others =
             others.iter().filter(|folder| target.is_none() || folder.canonicalize().ok() != target);
-        let store = Arc::new(Store::consulting(into, others, stop).map_err(|fault| error(&fault))?);
+        let store = self.install(|| Store::consulting(into, others, stop));
+        let store = Arc::new(store.map_err(|fault| error(&fault))?);
         opened(&store);
         let is_whole = self.audit(&store);
         store.flush().map_err(&error)?;

@@ -49,6 +49,12 @@ impl Catalog {
         is_kept.store(true, Release);
     }
 
+    pub(super) fn write_atom(&self, atom: Atom, record: &mut Writer) {
+        let Some(topics) = &self.topics else { return };
+        self.introduce(atom, topics);
+        record.number(atom.0);
+    }
+
     pub(super) fn write_atoms(&self, atoms: impl Iterator<Item = Atom>, record: &mut Writer) {
         let Some(topics) = &self.topics else { return };
         let atoms = atoms.inspect(|&atom| self.introduce(atom, topics));
@@ -100,8 +106,7 @@ impl Catalog {
                 Piece::Nim(size) => _ = written.number(NIM).number(size),
                 Piece::Heap { game, size } => {
                     let atom = self.heaps(game, size.into(), monitor)?.atoms[size as usize];
-                    self.introduce(atom, topics);
-                    written.number(HEAP).number(atom.0);
+                    self.write_atom(atom, written.number(HEAP));
                 }
                 Piece::Keyed { entry, .. } => {
                     keyed.read_key(entry, &mut tagged);

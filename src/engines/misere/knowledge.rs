@@ -14,6 +14,7 @@ use crate::engines::trees::{Forest, Form};
 use crate::heaps::quotient::Quotients;
 use crate::rules::Component;
 use crate::runtime::monitor::Monitor;
+use crate::runtime::store::Label;
 use crate::value::{Exponents, Nimber};
 
 #[derive(Default)]
@@ -33,15 +34,17 @@ pub(crate) struct Misere {
     pub(super) equals_heap: DashMap<Component, bool, FxBuildHasher>,
     /// Whether a component has an option that equals a given nim heap.
     pub(super) moves_to_heap: DashMap<(Component, Nimber), bool, FxBuildHasher>,
-    /// How many of the catalog's rulesets had lasting keys when the store was last read.
-    pub(super) restored: Option<usize>,
+    /// How many of the catalog's rulesets had lasting keys when the store was last read, and up to
+    /// which rank it was read.
+    pub(super) restored: Option<(usize, u64)>,
 }
 
 impl Misere {
     /// A component with a rank above `small_rank` is left to the search.
     pub(crate) fn new(small_rank: u64, monitor: &Monitor) -> Self {
         let topics = monitor.store.as_ref().map(|store| Topics::of(&store.new_scope(FAMILY)));
-        let search = Search::new(topics.as_ref().map(|topics| topics.facts.clone()));
+        let search =
+            Search::new(topics.as_ref().map(|topics| topics.facts.labelled(Label::Simplest)));
         Self { catalog: Catalog::new(small_rank, topics), search, ..Self::default() }
     }
 

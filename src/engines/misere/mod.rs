@@ -17,6 +17,7 @@
 mod by_quotient;
 mod catalog;
 mod class;
+mod compact;
 mod equal_heaps;
 mod equality;
 mod evaluator;
@@ -37,11 +38,14 @@ mod play;
 mod reduced_sum;
 mod reduction;
 mod restore;
+mod stored_scope;
 mod tail;
 mod term;
 mod topics;
+mod unplayed;
 
 pub(crate) use by_quotient::Extent;
+pub(crate) use compact::compact;
 pub(crate) use equality::{Cancelled, have_one_form, tell_apart};
 pub(crate) use evaluator::Oracle;
 pub(crate) use evidence::{Evidence, Summand};

@@ -10,6 +10,9 @@ pub(super) const NIM: u8 = 0;
 pub(super) const HEAP: u8 = 1;
 pub(super) const KEYED: u8 = 2;
 
+pub(super) const NAMES: [&str; 8] =
+    ["heaps", "forms", "composites", "parts", "genera", "facts", "tails", "classes"];
+
 pub(super) struct Topics {
     pub(super) heaps: Topic,
     pub(super) forms: Topic,
@@ -23,10 +26,8 @@ pub(super) struct Topics {
 
 impl Topics {
     pub(super) fn of(scope: &Scope) -> Self {
-        let names =
-            ["heaps", "forms", "composites", "parts", "genera", "facts", "tails", "classes"];
         let [heaps, forms, composites, parts, genera, facts, tails, classes] =
-            names.map(|name| scope.topic(name));
+            NAMES.map(|name| scope.topic(name));
         Self { heaps, forms, composites, parts, genera, facts, tails, classes }
     }
 }

@@ -6,15 +6,16 @@ use std::ops::Range;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::listed::{Listed, PREFIX, topic};
+use super::listed::{Listed, topic};
+use super::stored::Resumed;
 use crate::engines::cache::Cache;
-use crate::engines::search::{Domain, Search};
+use crate::engines::search::Domain;
 use crate::engines::vector::Tables;
 use crate::heaps::sequence::Sequences;
-use crate::rules::{Flow, Prior, Rules, Scratch, Sum};
+use crate::rules::{Component, Flow, Prior, Rules, Scratch, Sum};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
-use crate::runtime::store::{Topic, Writer};
+use crate::runtime::store::Writer;
 use crate::value::{Nimber, Play};
 
 #[derive(Default)]
@@ -29,61 +30,59 @@ pub(crate) struct Normal {
 #[derive(Default)]
 pub(crate) struct Searches {
     places: Mutex<FxHashMap<Rules, usize>>,
-    searches: boxcar::Vec<Search>,
+    searches: boxcar::Vec<Resumed>,
 }
 
 impl Searches {
     /// A new search starts from the store, and adds to it.
-    pub(super) fn of(&self, rules: &Rules, monitor: &Monitor) -> &Search {
+    pub(super) fn of(&self, rules: &Rules, monitor: &Monitor) -> &Resumed {
         let mut places = self.places.lock();
         let place = places.entry(rules.clone());
-        &self.searches[*place.or_insert_with(|| {
-            self.searches.push(resumed(topic(rules, monitor), Some(rules), monitor))
-        })]
+        let new = || self.searches.push(Resumed::new(rules, topic(rules, monitor)));
+        &self.searches[*place.or_insert_with(new)]
+    }
+
+    /// Notes the components of a new job, so that the store is read once for all of them.
+    pub(crate) fn expect<'c>(
+        &mut self,
+        components: impl Iterator<Item = &'c Component>,
+        monitor: &Monitor,
+    ) {
+        if monitor.store.is_none() {
+            return;
+        }
+        for place in 0..self.searches.count() {
+            self.searches.get_mut(place).map(Resumed::expect_nothing);
+        }
+        for component in components {
+            if let Component::Keyed(rules, key) = component
+                && let Some(rank) = rules.searched_rank(key)
+            {
+                self.of(rules, monitor).expect(key, rank);
+            }
+        }
     }
 }
 
 impl Cache for Searches {
     fn bytes(&self) -> u64 {
-        self.searches.iter().map(|(_, search)| search.bytes()).sum()
+        self.searches.iter().map(|(_, resumed)| resumed.search.bytes()).sum()
     }
 
     fn progress(&self) -> u64 {
-        self.searches.iter().map(|(_, search)| search.count()).sum()
+        self.searches.iter().map(|(_, resumed)| resumed.search.count()).sum()
     }
 
     fn make_room(&mut self, monitor: &Monitor) {
         for place in 0..self.searches.count() {
-            if let Some(search) = self.searches.get_mut(place) {
-                search.make_room(monitor);
+            if let Some(resumed) = self.searches.get_mut(place) {
+                resumed.search.make_room(monitor);
             }
         }
     }
 
     fn forget(&mut self, _: &Monitor) {
         *self = Self::default();
-    }
-}
-
-/// A store may have components that the search would now replace by simpler ones.
-fn resumed(topic: Option<Topic>, rules: Option<&Rules>, monitor: &Monitor) -> Search {
-    let (search, mut key, mut scratch) =
-        (Search::new(topic.clone()), Vec::new(), Scratch::default());
-    if let Some(topic) = topic {
-        let go_on = || monitor.may_restore();
-        topic.read(go_on, |record| {
-            record.key(&mut key)?;
-            let simplest = rules.map(|rules| rules.simplest(&key, Play::Normal, &mut scratch));
-            search.restore(simplest.unwrap_or((&key, Nimber::ZERO)), record)
-        });
-    }
-    search
-}
-
-/// Reads every nimber in the store, which brings out any fault in them.
-pub(crate) fn audit(monitor: &Monitor) {
-    for id in monitor.store.iter().flat_map(|store| store.topics_after(PREFIX)) {
-        resumed(monitor.topic(format_args!("{PREFIX}{id}")), None, monitor);
     }
 }
 

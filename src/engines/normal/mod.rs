@@ -14,14 +14,17 @@
 //! whether it has that of the rest.
 
 mod coin_option;
+mod compact;
 mod heap_option;
 mod knowledge;
 mod listed;
 mod listed_option;
 mod moves;
 mod oracle;
+mod stored;
 mod tartan;
 
-pub(crate) use knowledge::{Normal, audit};
+pub(crate) use compact::{audit, compact};
+pub(crate) use knowledge::Normal;
 pub(crate) use moves::first_option;
 pub(crate) use oracle::{Oracle, uncancelled};

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::knowledge::{Normal, NormalDomain};
 use super::listed::Listing;
+use super::stored::{Question, Resumed};
 use crate::engines::columns::{Column, Columns, Values};
 use crate::engines::search::Searcher;
 use crate::engines::trees::{BottomUp, Options, Walker};
@@ -20,7 +21,7 @@ pub(crate) struct Oracle<'a> {
     pub(super) monitor: &'a Monitor,
     /// Most questions in a row are about one ruleset, so the last of each kind is kept at hand.
     sequence: Option<(HeapGame, Sequence)>,
-    searcher: Option<Searcher<'a, NormalDomain>>,
+    searcher: Option<(Searcher<'a, NormalDomain>, &'a Resumed)>,
     listing: Option<Listing<'a>>,
     walker: Walker<Nimber>,
     scratch: Scratch,
@@ -101,7 +102,9 @@ impl<'a> Oracle<'a> {
             return Ok(self.of_heap(rows, key[0])? * self.of_heap(columns, key[1])?);
         }
         if rules.searched_rank(key).is_some() {
-            return self.search(rules, key, |searcher, key, heap| Ok(searcher.nimber(key)? + heap));
+            return self.search(rules, key, Question::Nimber, |searcher, key, heap| {
+                Ok(searcher.nimber(key)? + heap)
+            });
         }
         if let Some(known) = self.listed_nimber(rules, key) {
             return Ok(known);
@@ -117,8 +120,9 @@ impl<'a> Oracle<'a> {
 
     pub(crate) fn key_has(&mut self, rules: &Rules, key: &[u64], nimber: Nimber) -> Work<bool> {
         if rules.searched_rank(key).is_some() && rules.known_grundy(key).is_none() {
-            return self
-                .search(rules, key, |searcher, key, heap| searcher.has_nimber(key, nimber + heap));
+            return self.search(rules, key, Question::Has(nimber), |searcher, key, heap| {
+                searcher.has_nimber(key, nimber + heap)
+            });
         }
         if let Some(theorems) = rules.theorems().filter(|_| nimber == Nimber::ZERO) {
             return Ok(theorems.is_lost(key, Play::Normal));
@@ -146,7 +150,7 @@ impl<'a> Oracle<'a> {
         let known = |searcher: &mut Searcher<_>, key: &[u64], heap| {
             Some(searcher.search.known_nimber(key)? + heap)
         };
-        let searched = is_searched.then(|| self.search(rules, key, known));
+        let searched = is_searched.then(|| self.search(rules, key, Question::Everything, known));
         // The followers of a listed component are listed, whatever their ranks.
         let may_be_listed = !is_searched || self.known.listed.nimbers.count() > 0;
         searched.flatten().or_else(|| may_be_listed.then(|| self.listed_nimber(rules, key))?)
@@ -154,7 +158,10 @@ impl<'a> Oracle<'a> {
 
     /// The nimber that the search has for a component that is simplified already.
     pub(crate) fn searched_nimber(&mut self, rules: &Rules, key: &[u64]) -> Option<Nimber> {
-        rules.known_grundy(key).or_else(|| self.searcher(rules).search.known_nimber(key))
+        rules.known_grundy(key).or_else(|| {
+            let searcher = self.searcher(rules, (key, key), Question::Everything);
+            searcher.search.known_nimber(key)
+        })
     }
 
     fn listed_nimber(&mut self, rules: &Rules, key: &[u64]) -> Option<Nimber> {
@@ -168,24 +175,37 @@ impl<'a> Oracle<'a> {
         &mut self,
         rules: &Rules,
         key: &[u64],
+        question: Question,
         ask: impl FnOnce(&mut Searcher<'a, NormalDomain>, &[u64], Nimber) -> T,
     ) -> T {
         let mut scratch = std::mem::take(&mut self.scratch);
-        let (key, heap) = rules.simplest(key, Play::Normal, &mut scratch);
-        let answer = ask(self.searcher(rules), key, heap);
+        let (simplest, heap) = rules.simplest(key, Play::Normal, &mut scratch);
+        let answer =
+            ask(self.searcher(rules, (key, simplest), question.plus(heap)), simplest, heap);
         self.scratch = scratch;
         answer
     }
 
-    fn searcher(&mut self, rules: &Rules) -> &mut Searcher<'a, NormalDomain> {
+    /// The searcher, once it has what the store knows towards the question about a component, which
+    /// is given by its own key and by the simplest.
+    fn searcher(
+        &mut self,
+        rules: &Rules,
+        keys: (&[u64], &[u64]),
+        question: Question,
+    ) -> &mut Searcher<'a, NormalDomain> {
         let (known, monitor) = (self.known, self.monitor);
-        let (search, domain) =
+        let (of_rules, domain) =
             (|| known.searches.of(rules, monitor), || NormalDomain(rules.clone()));
-        let searcher =
-            self.searcher.get_or_insert_with(|| Searcher::new(search(), domain(), monitor));
+        let (searcher, resumed) = self.searcher.get_or_insert_with(|| {
+            let resumed = of_rules();
+            (Searcher::new(&resumed.search, domain(), monitor), resumed)
+        });
         if searcher.domain.0 != *rules {
-            (searcher.search, searcher.domain) = (search(), domain());
+            *resumed = of_rules();
+            (searcher.search, searcher.domain) = (&resumed.search, domain());
         }
+        resumed.prepare(keys, question, monitor);
         searcher
     }
 }

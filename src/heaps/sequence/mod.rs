@@ -37,5 +37,5 @@ pub(crate) use saltus::{apparent_saltus, heaps_to_prove};
 pub(crate) use scan::{Heap, Keeps, Scan};
 pub(crate) use sequences::Sequences;
 pub(crate) use statistics::{SparseSpace, Statistics};
-pub(crate) use stored::audit;
+pub(crate) use stored::{audit, compact};
 pub(crate) use window::{LEAST_REACH as WINDOW_REACH, START as WINDOW_START, Verdict};

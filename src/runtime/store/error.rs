@@ -19,6 +19,11 @@ pub(crate) enum StoreError {
     Replaced(PathBuf),
     #[error("the store {0} belongs to the process from which this one was forked")]
     Inherited(PathBuf),
+    #[error(
+        "{0} has a store already, and compacting writes a new one; name {0} among the sources, and \
+         write to another folder"
+    )]
+    Taken(PathBuf),
     /// The file is not of this format.
     #[error("{0}: {1}")]
     Foreign(PathBuf, String),

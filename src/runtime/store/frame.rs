@@ -11,6 +11,9 @@ use super::record::{Reader, Writer};
 pub(super) const HEAD: usize = 32;
 const MARK: [u8; 8] = *b"\nframe:\n";
 
+/// A topic as the frame names it, its records, and their place in the file.
+type RawSection<'a> = (&'a str, &'a [u8], Range<u64>);
+
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub(super) start: u64,
@@ -59,13 +62,12 @@ impl Frame {
         xxh3_64(body) == self.hash
     }
 
-    /// Each topic, with the place of its records in the file.
-    pub(super) fn sections(self, body: &[u8]) -> Result<Vec<(&str, Range<u64>)>, RecordError> {
+    pub(super) fn sections(self, body: &[u8]) -> Result<Vec<RawSection<'_>>, RecordError> {
         let (mut rest, mut sections) = (Reader(body), Vec::new());
         while !rest.is_empty() {
-            let (topic, len) = (rest.text()?, rest.bytes()?.len() as u64);
+            let (topic, records) = (rest.text()?, rest.bytes()?);
             let end = self.body().end - rest.0.len() as u64;
-            sections.push((topic, end - len..end));
+            sections.push((topic, records, end - records.len() as u64..end));
         }
         Ok(sections)
     }

@@ -7,7 +7,7 @@
 //! would not release the lock, and the child must neither release it nor touch the file.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process;
@@ -80,7 +80,19 @@ impl Handle {
     /// Replaces the contents of `bytes`.
     pub(super) fn read(&self, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<(), StoreError> {
         bytes.resize((range.end - range.start) as usize, 0);
-        self.at(SeekFrom::Start(range.start), |mut file| file.read_exact(bytes))
+        self.read_at(range.start, bytes)
+    }
+
+    /// Threads read at the same time, since this needs no place in the file.
+    #[cfg(unix)]
+    fn read_at(&self, start: u64, bytes: &mut [u8]) -> Result<(), StoreError> {
+        self.require_own()?;
+        self.named(std::os::unix::fs::FileExt::read_exact_at(&self.file, bytes, start))
+    }
+
+    #[cfg(not(unix))]
+    fn read_at(&self, start: u64, bytes: &mut [u8]) -> Result<(), StoreError> {
+        self.at(SeekFrom::Start(start), |mut file| io::Read::read_exact(&mut file, bytes))
     }
 
     pub(super) fn append(&self, bytes: &[u8]) -> Result<(), StoreError> {
@@ -100,11 +112,13 @@ impl Handle {
         place: SeekFrom,
         work: impl FnOnce(&File) -> io::Result<()>,
     ) -> Result<(), StoreError> {
-        if self.is_inherited() {
-            return Err(StoreError::Inherited(self.path.clone()));
-        }
+        self.require_own()?;
         let _place = self.place.lock();
         self.named((&self.file).seek(place).and_then(|_| work(&self.file)))
+    }
+
+    fn require_own(&self) -> Result<(), StoreError> {
+        if self.is_inherited() { Err(StoreError::Inherited(self.path.clone())) } else { Ok(()) }
     }
 
     fn named<T>(&self, result: io::Result<T>) -> Result<T, StoreError> {

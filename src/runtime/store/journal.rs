@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use super::error::StoreError;
 use super::frame::Frame;
 use super::handle::Handle;
+use super::label::{self, Label};
 use super::record::Writer;
 use crate::runtime::stop::Stop;
 
@@ -20,7 +21,7 @@ const BUFFERED: usize = 1 << 20;
 
 #[derive(Default)]
 struct Buffer {
-    sections: Vec<(Arc<str>, Writer)>,
+    sections: Vec<(Arc<str>, Label, Writer)>,
     bytes: usize,
 }
 
@@ -48,18 +49,18 @@ impl Journal {
     }
 
     /// Returns whether it is time to flush.
-    pub(super) fn add(&self, topic: &Arc<str>, record: &[u8]) -> bool {
+    pub(super) fn add(&self, topic: &Arc<str>, label: Label, record: &[u8]) -> bool {
         /// The most topics to which an engine writes by turns.
         const RECENT: usize = 8;
         let lane = rayon::current_thread_index().unwrap_or(0) % self.lanes.len();
         let Buffer { sections, bytes } = &mut *self.lanes[lane].0.lock();
-        let back =
-            sections.iter().rev().take(RECENT).position(|(name, _)| Arc::ptr_eq(name, topic));
+        let mut recent = sections.iter().rev().take(RECENT);
+        let back = recent.position(|other| Arc::ptr_eq(&other.0, topic) && other.1 == label);
         if back.is_none() {
-            sections.push((Arc::clone(topic), Writer::default()));
+            sections.push((Arc::clone(topic), label, Writer::default()));
         }
         let place = sections.len() - 1 - back.unwrap_or(0);
-        sections[place].1.bytes(record);
+        sections[place].2.bytes(record);
         *bytes += record.len();
         *bytes > (BUFFERED / self.lanes.len()).max(1 << 16)
     }
@@ -71,7 +72,11 @@ impl Journal {
         let _writing = self.writing.lock();
         let locked: Vec<_> = self.lanes.iter().map(|lane| lane.0.lock()).collect();
         let taken = locked.into_iter().flat_map(|mut buffer| std::mem::take(&mut *buffer).sections);
-        let sections: Vec<_> = taken.collect();
+        let labelled = taken.flat_map(|(topic, label, records)| {
+            let label = label.section().map(|label| (label::TOPIC.into(), label));
+            label.into_iter().chain([(topic, records)])
+        });
+        let sections: Vec<_> = labelled.collect();
         if !sections.is_empty() && self.status().is_ok() {
             let sections = sections.iter().map(|(topic, records)| (&**topic, &records.0[..]));
             _ = self.append(&Frame::pack(sections)).map_err(|error| self.fail(error));

@@ -1,8 +1,10 @@
 //! A store's file as it was found: locked, checked from end to end, and indexed by topic.
 
+use std::mem::take;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
@@ -11,6 +13,9 @@ use super::format1::{self, Layout};
 use super::frame::{Frame, HEAD};
 use super::handle::Handle;
 use super::header::{self, HeaderError};
+use super::label::{self, Label};
+use super::threads::together;
+use crate::runtime::machine;
 use crate::runtime::stop::Stop;
 
 pub(crate) const FILE_NAME: &str = "results.nimtab";
@@ -28,7 +33,11 @@ pub(super) struct Section {
     pub(super) bytes: Range<u64>,
     /// How the records are laid out, if they were written in format 1.
     pub(super) old: Option<Layout>,
+    pub(super) label: Label,
 }
+
+/// The sections of a frame by their topics, or `None` if the body is not that of the head.
+type Checked = Result<Option<Vec<(Box<str>, Section)>>, StoreError>;
 
 #[derive(Default)]
 pub(super) struct Log {
@@ -62,28 +71,78 @@ impl Log {
 
     /// A crash can tear only the end. So a bad frame is damage if another frame follows it.
     fn scan(&mut self, len: u64) -> Result<(), StoreError> {
-        let mut bytes = Vec::new();
-        while self.sound < len {
+        'sound: while self.sound < len {
+            let frames = self.next_frames(len)?;
+            if frames.is_empty() {
+                break;
+            }
+            for (place, checked) in self.check_all(&frames) {
+                let Some(sections) = checked? else { break 'sound };
+                for (name, section) in sections {
+                    self.sections.entry(name).or_default().push(section);
+                }
+                self.frames.push(frames[place]);
+                self.sound = frames[place].body().end;
+            }
+        }
+        let is_damaged = self.has_head(self.sound + 1..len)?;
+        if is_damaged { Err(StoreError::Damaged(self.path.clone(), self.sound)) } else { Ok(()) }
+    }
+
+    /// Some frames after the sound part, up to the first whose head is bad or whose body is cut off.
+    fn next_frames(&self, len: u64) -> Result<Vec<Frame>, StoreError> {
+        const BATCH: usize = 1024;
+        let (mut frames, mut start, mut head) = (Vec::new(), self.sound, Vec::new());
+        while frames.len() < BATCH && start < len {
             if self.stop.has_come() {
                 return Err(StoreError::Stopped);
             }
-            let damaged = || StoreError::Damaged(self.path.clone(), self.sound);
-            self.read(self.sound..len.min(self.sound + HEAD as u64), &mut bytes)?;
-            let frame = Frame::at(self.sound, &bytes).filter(|frame| frame.body().end <= len);
-            frame.map(|frame| self.read(frame.body(), &mut bytes)).transpose()?;
-            let Some(frame) = frame.filter(|frame| frame.has_body(&bytes)) else {
-                return if self.has_head(self.sound + 1..len)? { Err(damaged()) } else { Ok(()) };
-            };
-            for (topic, bytes) in frame.sections(&bytes).map_err(|_| damaged())? {
-                let (name, old) = format1::renamed(topic).unzip();
-                let name = name.map_or_else(|| topic.into(), Into::into);
-                let section = Section { frame: frame.start, bytes, old };
-                self.sections.entry(name).or_default().push(section);
-            }
-            self.frames.push(frame);
-            self.sound = frame.body().end;
+            self.read(start..len.min(start + HEAD as u64), &mut head)?;
+            let frame = Frame::at(start, &head).filter(|frame| frame.body().end <= len);
+            let Some(frame) = frame else { break };
+            frames.push(frame);
+            start = frame.body().end;
         }
-        Ok(())
+        Ok(frames)
+    }
+
+    /// Each frame's place with its verdict, in order.
+    fn check_all(&self, frames: &[Frame]) -> Vec<(usize, Checked)> {
+        /// Each thread holds a frame, and more of them would only wait for the memory or the disk.
+        const MOST_THREADS: usize = 8;
+        let bytes = frames.last().map_or(0, |last| last.body().end - self.sound);
+        let (threads, next) = (machine::pool_threads().min(MOST_THREADS), AtomicUsize::new(0));
+        let shares = together(threads, bytes, || {
+            let mut body = Vec::new();
+            let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let check = |place| Some((place, self.check(*frames.get(place)?, &mut body)));
+            places.map_while(check).collect::<Vec<(usize, _)>>()
+        });
+        let mut all: Vec<_> = shares.into_iter().flatten().collect();
+        all.sort_unstable_by_key(|&(place, _)| place);
+        all
+    }
+
+    fn check(&self, frame: Frame, body: &mut Vec<u8>) -> Checked {
+        if self.stop.has_come() {
+            return Err(StoreError::Stopped);
+        }
+        self.read(frame.body(), body)?;
+        if !frame.has_body(body) {
+            return Ok(None);
+        }
+        let damaged = |_| StoreError::Damaged(self.path.clone(), frame.start);
+        let (mut sections, mut next_label) = (Vec::new(), Label::Unknown);
+        for (topic, records, bytes) in frame.sections(body).map_err(damaged)? {
+            if topic == label::TOPIC {
+                next_label = Label::read(records);
+                continue;
+            }
+            let ((name, old), label) = (format1::renamed(topic).unzip(), take(&mut next_label));
+            let name = name.map_or_else(|| topic.into(), Into::into);
+            sections.push((name, Section { frame: frame.start, bytes, old, label }));
+        }
+        Ok(Some(sections))
     }
 
     fn has_head(&self, within: Range<u64>) -> Result<bool, StoreError> {

@@ -6,24 +6,32 @@
 //! one buffer for each thread, and all buffers are written together as the next frame. A crash can
 //! therefore tear only the last frame, and what stands before it is complete in itself.
 
+mod copy;
+mod draft;
 mod error;
 mod format1;
 mod frame;
 mod handle;
 mod header;
 mod journal;
+mod label;
 mod log;
 mod open;
+mod pile;
 mod record;
 mod renumbering;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod topic;
 
+pub(crate) use draft::Draft;
 pub(crate) use error::{RecordError, StoreError};
+pub(crate) use label::Label;
 #[cfg(feature = "internals")]
 pub(crate) use log::{FILE_NAME, with_frame};
 pub(crate) use open::Store;
+pub(crate) use pile::Pile;
 pub(crate) use record::{Reader, Writer};
 pub(crate) use renumbering::Renumbering;
-pub(crate) use topic::{Scope, Topic};
+pub(crate) use topic::{Pass, Scope, Topic};

@@ -1,6 +1,5 @@
 //! A store while it is open: the logs that it found, and the journal for what is new.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,6 +26,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Makes the store if need be, cuts off a torn end, and holds the store for this process alone.
+    /// On a thread of a pool, it checks the frames with as many threads as the pool has.
     pub(crate) fn open(folder: &Path, stop: Stop) -> Result<Self, StoreError> {
         Self::consulting(folder, std::iter::empty(), stop)
     }
@@ -70,24 +70,6 @@ impl Store {
             _ = self.saver.set(Saver::start(Arc::downgrade(&self.journal))?);
         }
         Ok(())
-    }
-
-    /// Appends what only the consulted stores hold. Returns its bytes.
-    pub(crate) fn absorb(&self) -> Result<u64, StoreError> {
-        let (journal, own_log, others) = (&self.journal, &self.logs[0], &self.logs[1..]);
-        let mut held: HashSet<_> = own_log.frames.iter().map(|at| at.id()).collect();
-        let (mut bytes, mut frame) = (0, Vec::new());
-        for log in others {
-            for &at in log.frames.iter().filter(|at| held.insert(at.id())) {
-                if log.stop.has_come() {
-                    return Err(StoreError::Stopped);
-                }
-                log.read_frame(at, &mut frame)?;
-                journal.append(&frame)?;
-                bytes += frame.len() as u64;
-            }
-        }
-        journal.sync_file().map(|()| bytes)
     }
 
     /// Each file that had a torn end, with the bytes of that end.

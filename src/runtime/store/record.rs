@@ -3,7 +3,7 @@
 use super::error::RecordError;
 use crate::runtime::memo::MAX_KEY_WORDS;
 
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Writer(pub(super) Vec<u8>);
 
 impl Writer {
@@ -37,6 +37,17 @@ impl Writer {
     pub(crate) fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.number(bytes.len() as u64).0.extend_from_slice(bytes);
         self
+    }
+
+    /// Copies the fields that are left in a record.
+    pub(crate) fn rest(&mut self, record: &Reader) -> &mut Self {
+        self.0.extend_from_slice(record.0);
+        self
+    }
+
+    /// The fields so far, to be read.
+    pub(crate) fn written(&self) -> Reader<'_> {
+        Reader(&self.0)
     }
 
     pub(crate) fn text(&mut self, text: &str) -> &mut Self {
@@ -97,6 +108,7 @@ impl<'a> Reader<'a> {
         sums.map(drop).ok_or(RecordError::Malformed)
     }
 
+    #[inline]
     pub(crate) fn bytes(&mut self) -> Result<&'a [u8], RecordError> {
         let count: usize = self.number()?;
         self.0.split_off(..count).ok_or(RecordError::Malformed)
@@ -107,14 +119,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Replaces the contents of `key`.
+    #[inline]
     pub(crate) fn key(&mut self, key: &mut Vec<u64>) -> Result<(), RecordError> {
         let bytes = self.bytes()?;
         if !(1..=8 * MAX_KEY_WORDS).contains(&bytes.len()) {
             return Err(RecordError::Malformed);
         }
         key.clear();
-        key.resize(bytes.len().div_ceil(8), 0);
-        bytemuck::cast_slice_mut(key)[..bytes.len()].copy_from_slice(bytes);
+        let (words, rest) = bytes.as_chunks();
+        key.extend(words.iter().copied().map(u64::from_ne_bytes));
+        if !rest.is_empty() {
+            let last = rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            key.push(u64::from_le(last));
+        }
         Ok(())
     }
 }

@@ -97,6 +97,8 @@ pub(super) fn run(
     mentioned.iter().try_for_each(Position::check_keys)?;
     let in_misere_play = rows.in_misere_play().chain(mentioned);
     known.misere.restore(in_misere_play.flat_map(|position| &position.components), monitor);
+    let components = rows.positions().iter().chain(mentioned).flat_map(|row| &row.components);
+    known.normal.searches.expect(components, monitor);
     let mut job = Job {
         questions,
         known,

@@ -69,6 +69,11 @@ impl<'q> RowTasks<'q> {
         (&self.positions[row], *self.columns.get(row).unwrap_or(&self.columns[0]))
     }
 
+    /// The rows that have tasks.
+    pub(super) fn positions(&self) -> &'q [Position] {
+        &self.positions[..self.open.len()]
+    }
+
     pub(super) fn in_misere_play(&self) -> impl Iterator<Item = &'q Position> {
         let questions = (0..self.open.len()).map(|row| self.question(row));
         questions.filter_map(|(position, columns)| columns.need_misere_play().then_some(position))

@@ -1,0 +1,199 @@
+//! Puts stored nimbers into the search of one ruleset, but only those that its questions can use.
+//!
+//! The first question of a job has the store looked through for the job's own components, which often
+//! answers all of it. A question that is still open needs the followers of its component, and so has
+//! every record up to that rank taken in. A later question of a higher rank extends that.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
+
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::engines::gathered::Gathered;
+use crate::engines::search::{Proved, Search};
+use crate::rules::{Rules, Scratch};
+use crate::runtime::monitor::Monitor;
+use crate::runtime::store::{Label, Pass, Reader, RecordError, Topic};
+use crate::value::{Nimber, Play};
+
+/// A job of more components than this most likely needs their followers too.
+const MOST_EXPECTED: usize = 1 << 14;
+/// Looking through the store this many times costs about as much as taking it in.
+const MOST_LOOKS: u32 = 4;
+
+type Key = Box<[u64]>;
+
+/// What is asked of a component.
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    Nimber,
+    /// Whether it has this nimber.
+    Has(Nimber),
+    /// All that is known of it and its followers.
+    Everything,
+}
+
+impl Question {
+    /// The same question, of the component plus a nim heap.
+    pub(super) fn plus(self, heap: Nimber) -> Self {
+        if let Self::Has(nimber) = self { Self::Has(nimber + heap) } else { self }
+    }
+}
+
+/// A ruleset's search, and the part of the store that it has yet to take in.
+pub(super) struct Resumed {
+    pub(super) search: Search,
+    rules: Rules,
+    /// `None` if the store has nothing for the search.
+    topic: Option<Topic>,
+    /// The ranks below this have been taken in.
+    reached: AtomicU64,
+    reading: Mutex<Reading>,
+}
+
+#[derive(Default)]
+struct Reading {
+    /// The highest rank that the job is known to ask about.
+    expected_rank: u64,
+    /// The job's components, until they have been looked for.
+    expected: FxHashSet<Key>,
+    looks: u32,
+    /// What the last look has found, by the simplest key.
+    found: FxHashMap<Key, Gathered>,
+    /// The ranks that were being taken in when a call was stopped.
+    unfinished: Option<(Range<u64>, Pass)>,
+}
+
+impl Resumed {
+    /// The search adds what it proves to the `topic`.
+    pub(super) fn new(rules: &Rules, topic: Option<Topic>) -> Self {
+        let search = Search::new(topic.as_ref().map(|topic| topic.labelled(Label::Simplest)));
+        let (rules, topic) = (rules.clone(), topic.filter(|topic| !topic.is_empty()));
+        Self { search, rules, topic, reached: 0.into(), reading: Mutex::default() }
+    }
+
+    /// The one way by which a stored fact enters the search. The component of the record equals
+    /// `simplest`, which is a key and a nim heap.
+    #[inline]
+    fn take(&self, simplest: (&[u64], Nimber), facts: &mut Reader) -> Result<(), RecordError> {
+        self.search.restore(simplest, facts)
+    }
+
+    /// Begins a job.
+    pub(super) fn expect_nothing(&mut self) {
+        let reading = self.reading.get_mut();
+        (reading.expected_rank, reading.expected) = Default::default();
+    }
+
+    /// Notes that the job may ask about the component.
+    pub(super) fn expect(&self, key: &[u64], rank: u64) {
+        if self.topic.is_some() && rank >= self.reached.load(Acquire) {
+            let reading = &mut *self.reading.lock();
+            reading.expected_rank = reading.expected_rank.max(rank);
+            if reading.expected.len() <= MOST_EXPECTED {
+                reading.expected.insert(key.into());
+            }
+        }
+    }
+
+    /// Gives the search what it can use of the store for a question about `simplest`, which stands
+    /// for the component with the key `literal`.
+    #[inline]
+    pub(super) fn prepare(
+        &self,
+        (literal, simplest): (&[u64], &[u64]),
+        question: Question,
+        monitor: &Monitor,
+    ) {
+        let Some(topic) = &self.topic else { return };
+        let is_unread = |&rank: &u64| rank >= self.reached.load(Acquire);
+        let Some(rank) = self.rules.searched_rank(literal).filter(is_unread) else { return };
+        let reading = &mut *self.reading.lock();
+        if !is_unread(&rank) {
+            return;
+        }
+        if !matches!(question, Question::Everything)
+            && reading.looks < MOST_LOOKS
+            && reading.expected.len() <= MOST_EXPECTED
+            && reading.expected.contains(literal)
+        {
+            reading.looks += 1;
+            reading.found = self.look(topic, std::mem::take(&mut reading.expected), monitor);
+        }
+        let is_answered = reading.found.get(simplest).is_some_and(|facts| match question {
+            Question::Nimber => facts.nimber.is_some(),
+            Question::Has(nimber) => facts.nimber.is_some() || facts.rules_out(nimber),
+            Question::Everything => false,
+        });
+        while !is_answered && is_unread(&rank) && self.extend(topic, reading, rank, monitor) {}
+    }
+
+    /// Takes in the records of just these components, and returns their facts.
+    fn look(
+        &self,
+        topic: &Topic,
+        components: FxHashSet<Key>,
+        monitor: &Monitor,
+    ) -> FxHashMap<Key, Gathered> {
+        let (mut equals, mut scratch) = (FxHashMap::default(), Scratch::default());
+        for literal in components {
+            let (simplest, heap) = self.rules.simplest(&literal, Play::Normal, &mut scratch);
+            let simplest = Key::from(simplest);
+            equals.insert(simplest.clone(), (simplest.clone(), Nimber::ZERO));
+            equals.insert(literal, (simplest, heap));
+        }
+        let ranks = equals.values().filter_map(|(key, _)| self.rules.searched_rank(key));
+        let (ranks, found) = (ranks.collect::<FxHashSet<_>>(), Mutex::new(FxHashMap::default()));
+        let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
+        let go_on = || monitor.check_time().is_ok();
+        topic.read_together(
+            &mut Pass::within(monitor.room()),
+            go_on,
+            wanted,
+            Vec::new,
+            |key, _, record| {
+                record.key(key)?;
+                let Some((simplest, heap)) = equals.get(&key[..]) else { return Ok(()) };
+                let proved = Proved::read(&mut record.clone())?.plus(*heap);
+                Gathered::add(found.lock().entry(simplest.clone()).or_default(), proved)?;
+                self.take((simplest, *heap), record)
+            },
+        );
+        found.into_inner()
+    }
+
+    /// Takes in the next ranks, on the way to `rank`. False if the call is stopped.
+    fn extend(&self, topic: &Topic, reading: &mut Reading, rank: u64, monitor: &Monitor) -> bool {
+        let (ranks, mut pass) = reading.unfinished.take().unwrap_or_else(|| {
+            // Records without a label of rank are gone through each time, so the steps double.
+            let reached = self.reached.load(Acquire);
+            (
+                reached..(1 + rank.max(reading.expected_rank)).max(2 * reached),
+                Pass::within(monitor.room()),
+            )
+        });
+        let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
+        let is_in_range =
+            |key: &[u64]| self.rules.searched_rank(key).is_some_and(|rank| ranks.contains(&rank));
+        let visit = |(key, scratch): &mut (Vec<u64>, Scratch), label, record: &mut Reader| {
+            record.key(key)?;
+            match label {
+                Label::Simplest | Label::Unknown if !is_in_range(key) => Ok(()),
+                Label::Unknown => {
+                    self.take(self.rules.simplest(key, Play::Normal, scratch), record)
+                }
+                Label::Simplest | Label::Rank(_) => self.take((key, Nimber::ZERO), record),
+            }
+        };
+        let go_on = || monitor.may_restore();
+        let is_whole = topic.read_together(&mut pass, go_on, wanted, Default::default, visit);
+        if !is_whole && monitor.check_time().is_err() {
+            reading.unfinished = Some((ranks, pass));
+            return false;
+        }
+        // Ranks that do not fit in memory are used in part.
+        self.reached.store(ranks.end, Release);
+        true
+    }
+}
