@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::handle::Solver;
-use super::job::audit_censuses;
+use super::job::{audit_censuses, compact_censuses};
 use crate::engines::{misere, normal};
 use crate::heaps::{quotient, sequence};
 use crate::runtime::error::Error;
@@ -76,7 +76,7 @@ fn rewrite(store: &Store, monitor: &Monitor) -> Option<Vec<Topic>> {
         monitor.release_memory();
     }
     let mut rewritten = Vec::new();
-    for compact in [sequence::compact, normal::compact, misere::compact] {
+    for compact in [sequence::compact, normal::compact, misere::compact, compact_censuses] {
         store.was_read_whole().then_some(())?;
         rewritten.extend(compact(monitor)?);
         monitor.release_memory();

@@ -8,11 +8,13 @@
 //! freed once all are listed, and each batch of options is freed as its trees are built.
 
 mod batch;
+mod compact;
 mod followers;
 mod graph;
 mod stored;
 mod summary;
 
+pub(crate) use compact::compact;
 pub(crate) use followers::Census;
 pub(crate) use stored::CensusName;
 pub use summary::CensusSummary;

@@ -17,8 +17,8 @@ pub(crate) struct CensusName(String);
 
 pub(super) struct CensusTopics {
     /// The graph, as far as it has been listed. A component is numbered by its entry.
-    keys: Topic,
-    options: Topic,
+    pub(super) keys: Topic,
+    pub(super) options: Topic,
     pub(super) trees: Topic,
     pub(super) components: Topic,
 }

@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 
 use crate::engines::cache::Cache;
-use crate::engines::census::{Census, CensusName, CensusSummary};
+use crate::engines::census::{self, Census, CensusName, CensusSummary};
 use crate::rules::Ruleset;
 use crate::rules::sprouts::{Mover, Name, Sprouts};
 use crate::runtime::error::Error;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
+use crate::runtime::store::Topic;
 
 /// Each spot multiplies the lands by about 20, and those of 9 spots would overflow the table.
 const MAX_SPOTS: u8 = 8;
@@ -53,6 +54,12 @@ pub(in crate::solver) fn audit_censuses(monitor: &Monitor) {
         census.restore(&Sprouts, monitor);
         monitor.discard(census);
     }
+}
+
+/// Keeps each solved land once more. Returns the topics that this replaces, unless it is stopped.
+pub(in crate::solver) fn compact_censuses(monitor: &Monitor) -> Option<Vec<Topic>> {
+    let each = (0..=MAX_SPOTS).map(|spots| census::compact(&name(spots), &Sprouts, monitor));
+    each.collect::<Option<Vec<_>>>().map(|topics| topics.concat())
 }
 
 /// One thread has the turn, and shares the work with the threads that have no task left.

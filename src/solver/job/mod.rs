@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::censuses::CensusTask;
 pub(crate) use self::censuses::census_spots;
-pub(super) use self::censuses::{audit_censuses, take_census};
+pub(super) use self::censuses::{audit_censuses, compact_censuses, take_census};
 use self::quotients::QuotientTasks;
 pub(super) use self::rows::at_once;
 use self::rows::{RowTasks, Stage};
