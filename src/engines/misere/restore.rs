@@ -70,6 +70,7 @@ impl Misere {
             };
             let (mut own, fields) = (scope.fields(), || scope.fields());
             let mut builder = TreeBuilder::new(&self.trees, &self.catalog, monitor);
+            let part = |fields: &mut Fields, _, record: &mut Reader| fields.part(record).map(drop);
             let genus = |fields: &mut Fields, _, record: &mut Reader| self.genus(fields, record);
             let facts = |fields: &mut Fields, label, record: &mut Reader| {
                 if !fields.sum(label, record)? {
@@ -77,7 +78,7 @@ impl Misere {
                 }
                 self.search.restore((&fields.key, fields.sum.odd.into()), record)
             };
-            topics.parts.read(go_on, |record| own.part(record).map(drop))
+            topics.parts.read_together(&mut pass(), go_on, wanted, fields, part)
                 && topics.genera.read_together(&mut pass(), go_on, wanted, fields, genus)
                 && topics.facts.read_together(&mut pass(), go_on, wanted, fields, facts)
                 && topics.tails.read(go_on, |record| self.tail(&mut own, record))

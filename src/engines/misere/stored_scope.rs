@@ -59,8 +59,8 @@ impl<'a> StoredScope<'a> {
 
     /// One thread's reader of the scope's results.
     pub(super) fn fields(&self) -> Fields<'_> {
-        let (sum, key, numbers, last_ruleset, reducing) = Default::default();
-        Fields { scope: self, sum, key, numbers, last_ruleset, reducing }
+        let (sum, key, numbers, tagged, last_ruleset, reducing) = Default::default();
+        Fields { scope: self, sum, key, numbers, tagged, last_ruleset, reducing }
     }
 
     /// Whether a record has been passed over only for want of time or memory.
@@ -133,6 +133,7 @@ pub(super) struct Fields<'a> {
     pub(super) sum: ReducedSum,
     pub(super) key: Vec<u64>,
     numbers: Vec<u32>,
+    tagged: Vec<u64>,
     /// Most records in a row are of one ruleset.
     last_ruleset: (Vec<u8>, Option<RulesIndex>),
     reducing: (Reducer, Scratch),
@@ -171,7 +172,7 @@ impl Fields<'_> {
         let form = self.scope.forms.get(record.number()?).ok_or(RecordError::Malformed)?;
         let (table, form) = (&self.scope.catalog.reductions, Form::of_number(form));
         let packed = Reduction::Form(form).packed();
-        let (entry, _) = table.insert(index.tag(&self.key, &mut Vec::new()));
+        let (entry, _) = table.insert(index.tag(&self.key, &mut self.tagged));
         let is_news = table.value(entry) != packed;
         // The part may have been made a composite already, which contradicts nothing.
         RecordError::conflict_unless(table.settle(entry, packed) || table.value(entry) % 2 == 1)?;
