@@ -231,6 +231,14 @@ fn random_games_have_the_same_values_from_a_store_and_add_nothing_to_it() {
     }
     let into = tempfile::tempdir().unwrap();
     assert!(solver(11).merge_stores(into.path(), &[folder.path().into()]).unwrap() > 0);
+    let compacted = into.path().join("compacted");
+    solver(11).compact_stores(&compacted, &[folder.path().into()]).unwrap();
+    for turn in 0..10 {
+        let (mut trees, mut solver) = (Trees::default(), solver([11, 4][turn % 2]));
+        solver.open_store(&compacted).unwrap();
+        let (_, cases) = cases(&mut Rng::with_seed(turn as u64), turn % 5, &mut trees);
+        check_with(&solver, &cases, &mut trees);
+    }
 }
 
 /// Nim with a rank, so that the search takes it; and a move that leaves three hundred heaps.

@@ -7,6 +7,7 @@ mod book;
 mod certificates;
 mod coin_games;
 mod commands;
+mod compaction;
 mod compare;
 mod conditions;
 mod crashes;

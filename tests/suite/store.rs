@@ -6,7 +6,7 @@ use crate::program::{Desk, output};
 use crate::size::{Size, in_both_sizes};
 
 /// Each engine has a job here.
-const JOBS: [&str; 8] = [
+pub const JOBS: [&str; 8] = [
     "heaps 0.6 --min 19990 --max 20000",
     "period 0.156 0.04 --limit 8000",
     "sprouts --max 9",
@@ -22,7 +22,7 @@ fn bytes(desk: &Desk) -> Vec<u8> {
     fs::read(desk.path(FILE)).unwrap()
 }
 
-fn frame_starts(file: &[u8]) -> Vec<usize> {
+pub fn frame_starts(file: &[u8]) -> Vec<usize> {
     (0..file.len()).filter(|&at| file[at..].starts_with(b"\nframe:\n")).collect()
 }
 
@@ -203,13 +203,13 @@ fn joined_stores_have_the_work_of_each() {
 }
 
 /// A string, by `docs/store.md`.
-fn string(bytes: &[u8]) -> Vec<u8> {
+pub fn string(bytes: &[u8]) -> Vec<u8> {
     let digits = bytes.len().max(1).ilog(128);
     let digit = |place| (bytes.len() >> (7 * place) & 127) as u8 | u8::from(place < digits) << 7;
     (0..=digits).map(digit).chain(bytes.iter().copied()).collect()
 }
 
-fn strings(mut rest: &[u8]) -> Vec<&[u8]> {
+pub fn strings(mut rest: &[u8]) -> Vec<&[u8]> {
     let next = || {
         let digits = rest.split_off(..=rest.iter().position(|&byte| byte < 128)?)?;
         rest.split_off(..digits.iter().rfold(0, |len, &digit| len << 7 | usize::from(digit & 127)))
@@ -217,14 +217,14 @@ fn strings(mut rest: &[u8]) -> Vec<&[u8]> {
     std::iter::from_fn(next).collect()
 }
 
-fn sealed(body: &[u8]) -> Vec<u8> {
+pub fn sealed(body: &[u8]) -> Vec<u8> {
     use xxhash_rust::xxh3::xxh3_64;
     let head =
         [*b"\nframe:\n", (body.len() as u64).to_le_bytes(), xxh3_64(body).to_le_bytes()].concat();
     [&head[..], &xxh3_64(&head).to_le_bytes(), body].concat()
 }
 
-fn frame(topic: &str, record: &[u8]) -> Vec<u8> {
+pub fn frame(topic: &str, record: &[u8]) -> Vec<u8> {
     sealed(&[string(topic.as_bytes()), string(&string(record))].concat())
 }
 

@@ -69,3 +69,44 @@ fn pile(topic: &Topic, rules: Option<&Rules>, simplifies: bool, monitor: &Monito
         .read_together(&mut Pass::within(monitor.room()), go_on, |_| true, Buffers::default, visit)
         .then_some(pile)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::ops::ControlFlow::Continue;
+
+    use xxhash_rust::xxh3::Xxh3;
+
+    use crate::rules::{Component, Position, Scratch};
+    use crate::runtime::error::Error;
+    use crate::value::Play;
+
+    /// Stores whose labels vouch for other keys or ranks would stay right, but lose their use.
+    #[test]
+    fn the_keys_and_ranks_are_those_that_the_labels_vouch_for() {
+        let (mut digest, mut scratch) = (Xxh3::new(), Scratch::default());
+        for start in ["S4", "cram:3x4", "aces:2x3"] {
+            let start: Position = start.parse().unwrap();
+            let Component::Keyed(rules, key) = &start.components[0] else { unreachable!() };
+            let (mut met, mut waiting) = (BTreeSet::new(), vec![key.to_vec()]);
+            while let Some(key) = waiting.pop() {
+                let walk = rules.options(&key, 0, &mut scratch, |_, option| {
+                    let parts = option.parts().map(<[u64]>::to_vec);
+                    waiting.extend(parts.filter(|part| met.insert(part.clone())));
+                    Ok::<_, Error>(Continue(()))
+                });
+                assert!(walk.unwrap().is_continue());
+            }
+            for key in &met {
+                for play in [Play::Normal, Play::Misere] {
+                    let (simplest, heap) = rules.simplest(key, play, &mut scratch);
+                    let rank = rules.searched_rank(simplest);
+                    digest
+                        .update(format!("{} {heap:?} {rank:?}", rules.spell(simplest)).as_bytes());
+                }
+            }
+        }
+        let advice = "raise KEYS in src/runtime/store/label.rs, and then change this digest";
+        assert_eq!(digest.digest(), 13_336_542_724_662_879_141, "{advice}");
+    }
+}

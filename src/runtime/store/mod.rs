@@ -2,9 +2,12 @@
 //!
 //! A store is one file that is only appended to: a header, and then frames that each carry a hash.
 //! A frame holds records, which are grouped by *topic*. Opening a store checks every frame and notes
-//! where each topic lies, so that an engine can read its own topics in bulk. New records gather in
-//! one buffer for each thread, and all buffers are written together as the next frame. A crash can
-//! therefore tear only the last frame, and what stands before it is complete in itself.
+//! where each topic lies, so that an engine can read its own topics in bulk. A *label* lets it skip
+//! the records of ranks that it does not need.
+//!
+//! New records gather in one buffer for each thread, and all buffers are written together as the
+//! next frame. A crash can therefore tear only the last frame, and what stands before it is complete
+//! in itself.
 
 mod copy;
 mod draft;
