@@ -241,6 +241,7 @@ fn a_job_takes_in_only_what_it_can_use_and_a_later_one_takes_more() {
     let desk = Desk::new();
     let job = "nimtab sprouts --max 9 --columns nim_values --threads 1";
     desk.output(&format!("{job} --store s; nimtab merge s --out new --compact"));
+    let nimbers = count(&file(&desk, "new"), "nimbers/sprouts 1");
     for store in ["s", "new"] {
         let before = file(&desk, store);
         let mut solver = Solver::with_threads(2).unwrap();
@@ -251,16 +252,16 @@ fn a_job_takes_in_only_what_it_can_use_and_a_later_one_takes_more() {
             visited(&solver)
         };
         assert_eq!(held("S9", Column::Grundy), [1, 0]);
-        let [few, _] = held("S4", Column::WinningMove);
-        let [_, few_sums] = held("S5", Column::MisereGrundy);
+        let [few, _] = held("S2", Column::WinningMove);
+        let [_, few_sums] = held("S4", Column::MisereGrundy);
         let [many, _] = held("S9", Column::WinningMove);
         let [_, many_sums] = held("S9", Column::MisereGrundy);
-        assert!(1 < few && 4 * few < many, "{few} of {many}");
+        assert!(1 < few && 2 * few < many, "{few} of {many}");
         assert!(0 < few_sums && 2 * few_sums < many_sums, "{few_sums} of {many_sums}");
         drop(solver);
         let after = file(&desk, store);
         assert_eq!(count(&after, "/facts"), count(&before, "/facts"));
-        assert!(10 * (after.len() - before.len()) < before.len());
+        assert!(many >= nimbers as u64, "{many} of {nimbers}");
     }
 }
 

@@ -143,7 +143,7 @@ pub(crate) fn audit(monitor: &Monitor) {
         let ruleset = &any_ruleset(&known.catalog, std::iter::empty());
         let interest = Interest { ruleset, rank: u64::MAX, has_replaced_heaps: false };
         // Two threads could take in two contradictory facts at one instant, and notice nothing.
-        known.read_store(&interest, || Pass::alone(), monitor);
+        known.read_store(&interest, Pass::alone, monitor);
     }
     monitor.discard(known);
 }
