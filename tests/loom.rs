@@ -27,6 +27,10 @@ mod platform {
         (0..words).map(|_| AtomicU64::new(0)).collect()
     }
 
+    pub fn release(words: &Words) {
+        words.iter().for_each(|word| word.store(0, std::sync::atomic::Ordering::Release));
+    }
+
     pub fn prefetch<T>(_: &T) {}
 
     #[derive(Default)]

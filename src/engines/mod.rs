@@ -7,6 +7,8 @@ mod gathered;
 pub(crate) mod graph;
 pub(crate) mod misere;
 pub(crate) mod normal;
+pub(crate) mod order;
 pub(crate) mod search;
+pub(crate) mod shapes;
 pub(crate) mod trees;
 pub(crate) mod vector;

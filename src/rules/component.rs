@@ -10,10 +10,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use super::boards::BoardGame;
+use super::boards::shape::ShapeGame;
 use super::erased::{Erased, Scratch, Typed};
 use super::heap::{HeapGame, no_misere_play};
 use super::ruleset::{Flow, MAX_KEY, Notation, Prior, RulesId};
-use super::shortcuts::{Replacement, Shortcuts};
+use super::shortcuts::{Learned, Replacement, Shortcuts};
 use super::sprouts::Sprouts;
 use super::sum::Sum;
 use super::tartan::Tartan;
@@ -263,8 +264,9 @@ impl Rules {
         self.tartan().map_or(Ok(()), |_| Err(no_misere_play(self.prefix().trim_end_matches(':'))))
     }
 
-    pub(crate) fn is_of_boards(&self) -> bool {
-        matches!(self.0.identity, Identity::Boards(_))
+    /// The game that its boards of one rank play, if it is a board game.
+    pub(crate) fn shape_game(&self) -> Option<ShapeGame> {
+        if let Identity::Boards(game) = self.0.identity { Some(ShapeGame(game)) } else { None }
     }
 
     fn of(
@@ -501,6 +503,11 @@ impl Rules {
         if let Some(shortcuts) = self.shortcuts() {
             shortcuts.relatives(key, play, scratch, &mut visit);
         }
+    }
+
+    #[inline]
+    pub(crate) fn learned(&self) -> Option<&dyn Learned> {
+        matches!(self.0.identity, Identity::Sprouts).then_some(&Sprouts)
     }
 
     /// The steps from the component to the [simplest](Self::simplest).

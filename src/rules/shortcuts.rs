@@ -15,6 +15,17 @@ pub(crate) struct Replacement {
     pub(crate) nimber: Nimber,
 }
 
+/// What a learned order is told of a component. The features below 64 are the search's own.
+pub(crate) type FeatureList = smallvec::SmallVec<[u16; 128]>;
+
+/// A ruleset whose search has a learned order in normal play.
+pub(crate) trait Learned: Send + Sync {
+    fn weights(&self) -> &'static [u8];
+    /// Each feature is below this power of two.
+    fn feature_count(&self) -> usize;
+    fn features(&self, key: &[u64], list: &mut FeatureList);
+}
+
 pub(super) trait Shortcuts: Send + Sync {
     /// The options from the number `first` on, each as a sum and a nim heap that together equal it
     /// in this kind of play. In misère play that heap is \*0 or \*1.

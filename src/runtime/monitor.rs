@@ -185,6 +185,11 @@ impl Monitor {
         }
     }
 
+    /// The bytes that the process may have, by the tighter of its limits.
+    pub(crate) fn limit(&self) -> u64 {
+        self.memory_limit.min(self.address_limit)
+    }
+
     /// The bytes that may still be taken.
     pub(crate) fn room(&self) -> u64 {
         let resident = self.gauge.read(Instant::now()).resident;

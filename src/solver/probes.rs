@@ -7,6 +7,7 @@ use super::knowledge::Knowledge;
 use super::large_heaps::class_values;
 use crate::engines::cache::Cache;
 use crate::engines::columns::{Column, Values};
+pub use crate::engines::normal::training::train;
 use crate::rules::notation::are_same_sums;
 use crate::rules::record::Record;
 use crate::rules::sprouts::Name;

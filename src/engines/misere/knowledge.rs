@@ -7,9 +7,10 @@ use super::catalog::Catalog;
 use super::genera::Genera;
 use super::literal_sum::Piece;
 use super::literal_trees::LiteralTrees;
+use super::play::MisereDomain;
 use super::topics::{FAMILY, Topics};
 use crate::engines::cache::Cache;
-use crate::engines::search::Search;
+use crate::engines::search::{Domain, Search};
 use crate::engines::trees::{Forest, Form};
 use crate::heaps::quotient::Quotients;
 use crate::rules::Component;
@@ -82,7 +83,7 @@ impl Cache for Misere {
     fn make_room(&mut self, monitor: &Monitor) {
         self.catalog.reductions.trim();
         self.trees.keyed.trim();
-        self.search.make_room(monitor);
+        self.search.make_room(|key| MisereDomain(&self.catalog).prior(key).options, monitor);
     }
 
     fn forget(&mut self, monitor: &Monitor) {

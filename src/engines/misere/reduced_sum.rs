@@ -127,26 +127,32 @@ impl ReducedSum {
         self.atoms.extend(atoms(words));
     }
 
-    /// Replaces `key`: a word of counts, the atoms, and the large parts in order.
+    /// Replaces `key`: a head, the atoms, and the large parts in order. The head has the \*2s in 32
+    /// bits and the number of the atoms' words in 8. Most sums have one large part, and then the last
+    /// 24 bits have its tag plus 1, which saves the word that would stand before it.
     pub(super) fn pack(&self, key: &mut Vec<u64>) {
         key.clear();
-        key.push((self.atoms.len().div_ceil(2) as u64) << 32 | u64::from(self.twos));
+        // A key with more words than the head can count is too long for a table in any case.
+        key.push((self.atoms.len().div_ceil(2).min(255) as u64) << 32 | u64::from(self.twos));
         self.pack_atoms(key);
-        let add = |(tag, part)| Sum::append(key, tag, part);
-        if self.large.parts().nth(1).is_none() {
-            return self.large.tagged_parts().for_each(add);
+        let mut parts = self.large.tagged_parts();
+        if let (Some((tag @ ..0xff_ffff, only)), None) = (parts.next(), parts.next()) {
+            key[0] |= u64::from(tag + 1) << 40;
+            return key.extend_from_slice(only);
         }
         let mut parts: Vec<_> = self.large.tagged_parts().collect();
         parts.sort_unstable();
-        parts.into_iter().for_each(add);
+        parts.into_iter().for_each(|(tag, part)| Sum::append(key, tag, part));
     }
 
     /// The \*2s, the atoms and the large parts of a key.
     pub(super) fn parts(
         key: &[u64],
     ) -> (u32, impl Iterator<Item = Atom>, impl Iterator<Item = (RulesIndex, &[u64])>) {
-        let (words, large) = key[1..].split_at((key[0] >> 32) as usize);
-        (twos(key), atoms(words), Sum::parts_of(large).map(|(tag, key)| (RulesIndex(tag), key)))
+        let (words, rest) = key[1..].split_at(usize::from((key[0] >> 32) as u8));
+        let only = ((key[0] >> 40) as u32).checked_sub(1).map(|tag| (tag, rest));
+        let large = only.into_iter().chain(Sum::parts_of(if only.is_some() { &[] } else { rest }));
+        (twos(key), atoms(words), large.map(|(tag, key)| (RulesIndex(tag), key)))
     }
 
     pub(super) fn unpack(&mut self, key: &[u64]) {

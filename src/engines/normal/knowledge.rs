@@ -1,22 +1,15 @@
 //! What a solver knows of normal play. All threads share it.
 
-use std::ops::ControlFlow::Break;
-use std::ops::Range;
-
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::listed::{Listed, topic};
 use super::stored::Resumed;
 use crate::engines::cache::Cache;
-use crate::engines::search::Domain;
 use crate::engines::vector::Tables;
 use crate::heaps::sequence::Sequences;
-use crate::rules::{Component, Flow, Prior, Rules, Scratch, Sum};
+use crate::rules::{Component, Rules};
 use crate::runtime::monitor::Monitor;
-use crate::runtime::stop::Work;
-use crate::runtime::store::Writer;
-use crate::value::{Nimber, Play};
 
 #[derive(Default)]
 pub(crate) struct Normal {
@@ -66,77 +59,22 @@ impl Searches {
 
 impl Cache for Searches {
     fn bytes(&self) -> u64 {
-        self.searches.iter().map(|(_, resumed)| resumed.search.bytes()).sum()
+        self.searches.iter().map(|(_, resumed)| resumed.tables.bytes()).sum()
     }
 
     fn progress(&self) -> u64 {
-        self.searches.iter().map(|(_, resumed)| resumed.search.count()).sum()
+        self.searches.iter().map(|(_, resumed)| resumed.tables.count()).sum()
     }
 
     fn make_room(&mut self, monitor: &Monitor) {
         for place in 0..self.searches.count() {
             if let Some(resumed) = self.searches.get_mut(place) {
-                resumed.search.make_room(monitor);
+                resumed.tables.make_room(monitor);
             }
         }
     }
 
     fn forget(&mut self, _: &Monitor) {
         *self = Self::default();
-    }
-}
-
-/// A ruleset in normal play, as the search sees it.
-pub(super) struct NormalDomain(pub(super) Rules);
-
-impl Domain for NormalDomain {
-    type Scratch = Scratch;
-
-    #[inline]
-    fn options(
-        &self,
-        key: &[u64],
-        numbers: Range<u64>,
-        scratch: &mut Scratch,
-        _: &Monitor,
-        mut visit: impl FnMut(u64, &Sum, Nimber) -> Work<Flow>,
-    ) -> Work<Flow> {
-        self.0.equal_options(key, Play::Normal, numbers.start, scratch, |number, sum, nimber| {
-            let flow = visit(number, sum, nimber)?;
-            Ok(if number + 1 < numbers.end { flow } else { Break(()) })
-        })
-    }
-
-    fn orders_options(&self, _: &[u64]) -> bool {
-        self.0.orders_options()
-    }
-
-    #[inline]
-    fn prior(&self, key: &[u64]) -> Prior {
-        self.0.prior(key)
-    }
-
-    #[inline]
-    fn known_nimber(&self, key: &[u64]) -> Option<Nimber> {
-        self.0.known_grundy(key)
-    }
-
-    #[inline]
-    fn relatives(
-        &self,
-        key: &[u64],
-        scratch: &mut Scratch,
-        _: &Monitor,
-        visit: impl FnMut(&Sum, Nimber) -> Flow,
-    ) {
-        self.0.relatives(key, Play::Normal, scratch, visit);
-    }
-
-    fn is_lasting(&self, _: &[u64]) -> bool {
-        true
-    }
-
-    fn write_key(&self, key: &[u64], record: &mut Writer) {
-        record.key(key);
     }
 }

@@ -7,7 +7,8 @@
 //! | a heap of a take-and-break game | its game's sequence |
 //! | one of a vector game | a formula, or a sweep |
 //! | a head of a tartan game | the nim-product of two sequences' values |
-//! | one with a rank | the proof-number search |
+//! | a board of one rank that fits in a word | the search over shapes |
+//! | another with a rank | the proof-number search |
 //! | any other | the mex of every follower, from the bottom up |
 //!
 //! For the outcome alone, the largest component need not have its value found: it is only asked
@@ -15,6 +16,7 @@
 
 mod coin_option;
 mod compact;
+mod domain;
 mod heap_option;
 mod knowledge;
 mod listed;
@@ -23,6 +25,8 @@ mod moves;
 mod oracle;
 mod stored;
 mod tartan;
+#[cfg(feature = "internals")]
+pub(crate) mod training;
 
 pub(crate) use compact::{audit, compact};
 pub(crate) use knowledge::Normal;

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::knowledge::{Normal, NormalDomain};
+use super::domain::NormalDomain;
+use super::knowledge::Normal;
 use super::listed::Listing;
 use super::stored::{Question, Resumed};
 use crate::engines::columns::{Column, Columns, Values};
@@ -21,7 +22,7 @@ pub(crate) struct Oracle<'a> {
     pub(super) monitor: &'a Monitor,
     /// Most questions in a row are about one ruleset, so the last of each kind is kept at hand.
     sequence: Option<(HeapGame, Sequence)>,
-    searcher: Option<(Searcher<'a, NormalDomain>, &'a Resumed)>,
+    searcher: Option<(Searcher<'a, NormalDomain<'a>>, &'a Resumed)>,
     listing: Option<Listing<'a>>,
     walker: Walker<Nimber>,
     scratch: Scratch,
@@ -148,7 +149,7 @@ impl<'a> Oracle<'a> {
         }
         let is_searched = rules.searched_rank(key).is_some();
         let known = |searcher: &mut Searcher<_>, key: &[u64], heap| {
-            Some(searcher.search.known_nimber(key)? + heap)
+            Some(searcher.known_nimber(key)? + heap)
         };
         let searched = is_searched.then(|| self.search(rules, key, Question::Everything, known));
         // The followers of a listed component are listed, whatever their ranks.
@@ -158,10 +159,7 @@ impl<'a> Oracle<'a> {
 
     /// The nimber that the search has for a component that is simplified already.
     pub(crate) fn searched_nimber(&mut self, rules: &Rules, key: &[u64]) -> Option<Nimber> {
-        rules.known_grundy(key).or_else(|| {
-            let searcher = self.searcher(rules, (key, key), Question::Everything);
-            searcher.search.known_nimber(key)
-        })
+        self.searcher(rules, (key, key), Question::Everything).known_nimber(key)
     }
 
     fn listed_nimber(&mut self, rules: &Rules, key: &[u64]) -> Option<Nimber> {
@@ -176,7 +174,7 @@ impl<'a> Oracle<'a> {
         rules: &Rules,
         key: &[u64],
         question: Question,
-        ask: impl FnOnce(&mut Searcher<'a, NormalDomain>, &[u64], Nimber) -> T,
+        ask: impl FnOnce(&mut Searcher<'a, NormalDomain<'a>>, &[u64], Nimber) -> T,
     ) -> T {
         let mut scratch = std::mem::take(&mut self.scratch);
         let (simplest, heap) = rules.simplest(key, Play::Normal, &mut scratch);
@@ -193,17 +191,16 @@ impl<'a> Oracle<'a> {
         rules: &Rules,
         keys: (&[u64], &[u64]),
         question: Question,
-    ) -> &mut Searcher<'a, NormalDomain> {
+    ) -> &mut Searcher<'a, NormalDomain<'a>> {
         let (known, monitor) = (self.known, self.monitor);
-        let (of_rules, domain) =
-            (|| known.searches.of(rules, monitor), || NormalDomain(rules.clone()));
         let (searcher, resumed) = self.searcher.get_or_insert_with(|| {
-            let resumed = of_rules();
-            (Searcher::new(&resumed.search, domain(), monitor), resumed)
+            let resumed @ Resumed { tables, .. } = known.searches.of(rules, monitor);
+            (Searcher::new(&tables.search, NormalDomain(tables), monitor), resumed)
         });
-        if searcher.domain.0 != *rules {
-            *resumed = of_rules();
-            (searcher.search, searcher.domain) = (&resumed.search, domain());
+        if resumed.tables.rules != *rules {
+            *resumed = known.searches.of(rules, monitor);
+            (searcher.search, searcher.domain) =
+                (&resumed.tables.search, NormalDomain(&resumed.tables));
         }
         resumed.prepare(keys, question, monitor);
         searcher

@@ -10,11 +10,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::domain::SearchTables;
 use crate::engines::gathered::Gathered;
-use crate::engines::search::{Proved, Search};
+use crate::engines::search::Proved;
 use crate::rules::{Rules, Scratch};
 use crate::runtime::monitor::Monitor;
-use crate::runtime::store::{Label, Pass, Reader, RecordError, Topic};
+use crate::runtime::store::{Label, Pass, Reader, Topic};
 use crate::value::{Nimber, Play};
 
 /// A job of more components than this most likely needs their followers too.
@@ -43,8 +44,7 @@ impl Question {
 
 /// A ruleset's search, and the part of the store that it has yet to take in.
 pub(super) struct Resumed {
-    pub(super) search: Search,
-    rules: Rules,
+    pub(super) tables: SearchTables,
     /// `None` if the store has nothing for the search.
     topic: Option<Topic>,
     /// The ranks below this have been taken in.
@@ -68,16 +68,10 @@ struct Reading {
 impl Resumed {
     /// The search adds what it proves to the `topic`.
     pub(super) fn new(rules: &Rules, topic: Option<Topic>) -> Self {
-        let search = Search::new(topic.as_ref().map(|topic| topic.labelled(Label::Simplest)));
-        let (rules, topic) = (rules.clone(), topic.filter(|topic| !topic.is_empty()));
-        Self { search, rules, topic, reached: 0.into(), reading: Mutex::default() }
-    }
-
-    /// The one way by which a stored fact enters the search. The component of the record equals
-    /// `simplest`, which is a key and a nim heap.
-    #[inline]
-    fn take(&self, simplest: (&[u64], Nimber), facts: &mut Reader) -> Result<(), RecordError> {
-        self.search.restore(simplest, facts)
+        let tables =
+            SearchTables::new(rules, topic.as_ref().map(|topic| topic.labelled(Label::Simplest)));
+        let topic = topic.filter(|topic| !topic.is_empty());
+        Self { tables, topic, reached: 0.into(), reading: Mutex::default() }
     }
 
     /// Begins a job.
@@ -108,7 +102,7 @@ impl Resumed {
     ) {
         let Some(topic) = &self.topic else { return };
         let is_unread = |&rank: &u64| rank >= self.reached.load(Acquire);
-        let Some(rank) = self.rules.searched_rank(literal).filter(is_unread) else { return };
+        let Some(rank) = self.tables.rules.searched_rank(literal).filter(is_unread) else { return };
         let reading = &mut *self.reading.lock();
         if !is_unread(&rank) {
             return;
@@ -138,12 +132,12 @@ impl Resumed {
     ) -> FxHashMap<Key, Gathered> {
         let (mut equals, mut scratch) = (FxHashMap::default(), Scratch::default());
         for literal in components {
-            let (simplest, heap) = self.rules.simplest(&literal, Play::Normal, &mut scratch);
+            let (simplest, heap) = self.tables.rules.simplest(&literal, Play::Normal, &mut scratch);
             let simplest = Key::from(simplest);
             equals.insert(simplest.clone(), (simplest.clone(), Nimber::ZERO));
             equals.insert(literal, (simplest, heap));
         }
-        let ranks = equals.values().filter_map(|(key, _)| self.rules.searched_rank(key));
+        let ranks = equals.values().filter_map(|(key, _)| self.tables.rules.searched_rank(key));
         let (ranks, found) = (ranks.collect::<FxHashSet<_>>(), Mutex::new(FxHashMap::default()));
         let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
         let go_on = || monitor.check_time().is_ok();
@@ -157,7 +151,7 @@ impl Resumed {
                 let Some((simplest, heap)) = equals.get(&key[..]) else { return Ok(()) };
                 let proved = Proved::read(&mut record.clone())?.plus(*heap);
                 Gathered::add(found.lock().entry(simplest.clone()).or_default(), proved)?;
-                self.take((simplest, *heap), record)
+                self.tables.restore((simplest, *heap), record, monitor)
             },
         );
         found.into_inner()
@@ -174,16 +168,21 @@ impl Resumed {
             )
         });
         let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
-        let is_in_range =
-            |key: &[u64]| self.rules.searched_rank(key).is_some_and(|rank| ranks.contains(&rank));
+        let is_in_range = |key: &[u64]| {
+            self.tables.rules.searched_rank(key).is_some_and(|rank| ranks.contains(&rank))
+        };
         let visit = |(key, scratch): &mut (Vec<u64>, Scratch), label, record: &mut Reader| {
             record.key(key)?;
             match label {
                 Label::Simplest | Label::Unknown if !is_in_range(key) => Ok(()),
-                Label::Unknown => {
-                    self.take(self.rules.simplest(key, Play::Normal, scratch), record)
+                Label::Unknown => self.tables.restore(
+                    self.tables.rules.simplest(key, Play::Normal, scratch),
+                    record,
+                    monitor,
+                ),
+                Label::Simplest | Label::Rank(_) => {
+                    self.tables.restore((key, Nimber::ZERO), record, monitor)
                 }
-                Label::Simplest | Label::Rank(_) => self.take((key, Nimber::ZERO), record),
             }
         };
         let go_on = || monitor.may_restore();

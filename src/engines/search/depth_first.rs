@@ -82,6 +82,14 @@ impl<D: Domain> Descent<'_, D> {
         if let Some(has) = self.search.has(component, self.search.facts(component), nimber) {
             return Ok(has);
         }
+        self.search.table.read_key(component, self.key);
+        if let Some(has) =
+            self.domain.ask_another(self.key, nimber, self.scratch, self.monitor).transpose()?
+        {
+            self.search
+                .learn(component, if has { Proved::Is(nimber) } else { Proved::is_not(nimber) });
+            return Ok(has);
+        }
         let OpenStacks { words, parts, options, .. } = &*self.stacks;
         let tops = (words.len(), parts.len(), options.len());
         let has = self.list(component, nimber)?
@@ -101,13 +109,12 @@ impl<D: Domain> Descent<'_, D> {
         self.search.record(self.domain, component, proved, self.key);
     }
 
-    /// Puts the open options on the stack. Returns false at once if an option is known to have the
+    /// Puts the open options on the stack, of the component whose key is at hand. Returns false at once if an option is known to have the
     /// `wanted` nimber.
     fn list(&mut self, component: Entry, wanted: Nimber) -> Work<bool> {
         let Self { search, domain, monitor, scratch, key, work, stacks } = self;
         let OpenStacks { words, parts, options, .. } = stacks;
         let (mut settled, first) = (0, options.len());
-        search.table.read_key(component, key);
         let walk =
             domain.options(key, 0..u64::MAX, scratch, monitor, |_, option, mut nimber| {
                 **work += 1;

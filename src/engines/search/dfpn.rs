@@ -6,7 +6,7 @@ use super::depth_first::{Descent, OpenStacks};
 use super::domain::Domain;
 use super::expand::Expander;
 use super::facts::{Facts, Proved, SMALL, WORD};
-use super::node::{Choice, Choices, SearchNode};
+use super::node::{Choice, Choices, SearchNode, Tenant};
 use super::numbers::{Guess, ProofNumbers};
 use super::shared::Search;
 use crate::runtime::machine::deeper;
@@ -31,6 +31,10 @@ const ESCALATION: f32 = 1.5;
 /// since finding a nimber costs more for each value below it.
 const HEAD_START: u64 = 2;
 
+/// The sweep passes one node for this many options, once there are more than a few nodes.
+const WORK_PER_SWEPT_NODE: u64 = 64;
+const FEW_NODES: usize = 4096;
+
 /// A search below a couple ends when a number reaches its threshold.
 #[derive(Clone, Copy)]
 struct Thresholds {
@@ -52,6 +56,7 @@ struct Lead<'a> {
     /// The couple to search. Its entry is `NONE` for the largest part of `choice` while that part
     /// is not in the table.
     couple: (Entry, Nimber),
+    guess: &'a Guess,
     choice: Option<&'a Choice>,
     /// If the position has several open parts, the couple only tests one of them for one nimber.
     test: Option<Test>,
@@ -73,6 +78,10 @@ pub(crate) struct Searcher<'a, D: Domain> {
     monitor: &'a Monitor,
     expander: Expander<D::Scratch>,
     stacks: OpenStacks,
+    /// The free nodes that this thread has at hand during a question.
+    spare: Vec<usize>,
+    /// The couples that have been settled, if they are to be learned from.
+    pub(super) settled: Option<Vec<(Entry, Nimber)>>,
     /// The expander's work at which the present descent ends.
     descent_end: u64,
     /// Whether the present descent has listed or proved anything.
@@ -83,8 +92,24 @@ pub(crate) struct Searcher<'a, D: Domain> {
 
 impl<'a, D: Domain> Searcher<'a, D> {
     pub(crate) fn new(search: &'a Search, domain: D, monitor: &'a Monitor) -> Self {
-        let (expander, stacks, descent_end, has_news, depths) = Default::default();
-        Self { search, domain, monitor, expander, stacks, descent_end, has_news, depths }
+        let (expander, stacks, spare, settled, descent_end, has_news, depths) = Default::default();
+        Self {
+            search,
+            domain,
+            monitor,
+            expander,
+            stacks,
+            spare,
+            settled,
+            descent_end,
+            has_news,
+            depths,
+        }
+    }
+
+    /// The nimber, if it has been found.
+    pub(crate) fn known_nimber(&self, key: &[u64]) -> Option<Nimber> {
+        self.search.known_nimber(key).or_else(|| self.domain.known_nimber(key))
     }
 
     /// Whether the component has this nimber.
@@ -114,32 +139,29 @@ impl<'a, D: Domain> Searcher<'a, D> {
     }
 
     fn settle(&mut self, component: Entry, nimber: Nimber) -> Work<bool> {
-        let (mut length, mut is_first) = (DESCENT, true);
+        let (mut length, mut guess) = (DESCENT, None);
         loop {
             if let Some(has) = self.search.has(component, self.search.facts(component), nimber) {
                 return Ok(has);
             }
             // Even the shortest turn has one descent.
-            if std::mem::take(&mut is_first) {
-                self.monitor.check_limits(0)
-            } else {
-                self.monitor.check()
-            }?;
+            if guess.is_none() { self.monitor.check_limits(0) } else { self.monitor.check() }?;
             let start = self.expander.work;
             (self.descent_end, self.has_news, self.depths) = (start + length, false, (0, 0));
-            let descent = self.visit(component, nimber, None, UNBOUNDED);
-            self.monitor.advance(self.expander.work - start);
+            let Self { search, domain, expander, monitor, .. } = self;
+            let guess =
+                *guess.get_or_insert_with(|| expander.guess((search, domain), component, monitor));
+            let descent = self.visit(component, nimber, guess, UNBOUNDED);
+            let work = self.expander.work - start;
+            if self.has_news && self.search.nodes.list.count() > FEW_NODES {
+                self.search.sweep((work / WORK_PER_SWEPT_NODE) as usize, &mut self.spare);
+            }
+            self.search.nodes.give_all_back(&mut self.spare);
+            self.monitor.advance(work);
             descent?;
             // In a long game the way down may take a whole descent.
             length = if self.has_news { length } else { length.saturating_mul(2).min(1 << 40) };
         }
-    }
-
-    fn node(&mut self, component: Entry, guess: Option<Guess>) -> &'a SearchNode {
-        let Self { search, domain, expander, monitor, .. } = self;
-        search.node(component, || {
-            guess.unwrap_or_else(|| expander.guess((search, domain), component, monitor))
-        })
     }
 
     fn record(&mut self, component: Entry, proved: Proved) {
@@ -151,7 +173,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
         &mut self,
         component: Entry,
         nimber: Nimber,
-        guess: Option<Guess>,
+        guess: Guess,
         thresholds: Thresholds,
     ) -> Work<()> {
         /// The work that a descent gains for each new level, so that a long game is not entered
@@ -164,16 +186,29 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 self.monitor.check_limits(0)?;
             }
         }
-        let node = self.node(component, guess);
-        node.busy.fetch_add(1, Relaxed);
         let visited = deeper(|| {
-            if node.guess.is_small {
+            if guess.is_small() {
                 return self.settle_small(component, nimber);
             }
-            while self.step(node, nimber, thresholds)? {}
-            Ok(())
+            let search = self.search;
+            let Some((number, tenant)) = search.enter(component, &mut self.spare) else {
+                return Ok(());
+            };
+            let node = &search.nodes.list[number];
+            node.is_recent.store(true, Relaxed);
+            node.busy.fetch_add(1, Relaxed);
+            let mut steps =
+                std::iter::repeat_with(|| self.step((node, &tenant), nimber, guess, thresholds));
+            let end = steps.find(|goes_on| !matches!(goes_on, Ok(true)));
+            node.busy.fetch_sub(1, Relaxed);
+            if search.has(component, search.facts(component), nimber).is_some() {
+                self.settled.iter_mut().for_each(|settled| settled.push((component, nimber)));
+                node.set_numbers(nimber, None);
+                drop(tenant);
+                search.free_if_done(number, &mut self.spare);
+            }
+            end.transpose().map(drop)
         });
-        node.busy.fetch_sub(1, Relaxed);
         self.depths.0 -= 1;
         visited
     }
@@ -187,11 +222,17 @@ impl<'a, D: Domain> Searcher<'a, D> {
     }
 
     /// Updates the couple's numbers and searches its most promising move, unless it is time to go up.
-    fn step(&mut self, node: &'a SearchNode, nimber: Nimber, thresholds: Thresholds) -> Work<bool> {
-        let (search, component) = (self.search, node.component);
+    fn step(
+        &mut self,
+        (node, tenant): (&SearchNode, &Tenant),
+        nimber: Nimber,
+        guess: Guess,
+        thresholds: Thresholds,
+    ) -> Work<bool> {
+        let (search, component) = (self.search, tenant.component);
         // The batches are read before the facts, since the options left out of a batch were
         // recorded as facts before the batch was set.
-        let last = node.batches().enumerate().last();
+        let last = tenant.batches().enumerate().last();
         let facts = search.facts(component);
         if search.has(component, facts, nimber).is_some() {
             return Ok(false);
@@ -199,7 +240,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
         let Some((earlier, last)) = last else {
             return Ok(self
                 .list(component, 0, nimber)?
-                .map(|batch| node.choices.set(batch))
+                .map(|batch| tenant.choices.set(batch.into()))
                 .is_some());
         };
 
@@ -209,10 +250,10 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 ruled_out = search.ruled_out(component, facts, smaller.0 / WORD);
             }
             if ruled_out >> (smaller.0 % WORD) & 1 == 0 {
-                tally.add(Lead { busy: 0, ..self.lead(component, facts, node.guess, smaller) });
+                tally.add(Lead { busy: 0, ..self.lead(component, facts, &guess, smaller) });
             }
         }
-        for batch in node.batches().take(earlier + 1) {
+        for batch in tenant.batches().take(earlier + 1) {
             self.expander.work += 1 + batch.list.len() as u64 / 32;
             let mut sides = &batch.sides[..];
             for choice in &batch.list {
@@ -227,7 +268,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 let listed = self.list(component, first, nimber)?;
                 return Ok(listed.map(|batch| last.next.set(batch.into())).is_some());
             }
-            tally.sum += UNLISTED * node.guess.numbers.loss;
+            tally.sum += UNLISTED * guess.by_size().loss;
         }
         let Some((_, best)) = tally.best else {
             self.record(component, Proved::Is(nimber));
@@ -238,7 +279,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
             return Ok(false);
         }
         let numbers = ProofNumbers { win: tally.win, loss: tally.sum };
-        node.set_numbers(nimber, numbers);
+        node.set_numbers(nimber, Some(numbers));
         let enough = numbers.win >= thresholds.win
             || numbers.loss >= thresholds.loss
             || numbers.either() >= thresholds.either;
@@ -264,13 +305,12 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 Thresholds { either: at_least(work + slack / weight, work), ..UNBOUNDED }
             }
         };
-        let (mut next, mut guess) = (best.couple.0, None);
+        let mut next = best.couple.0;
         if let (Entry::NONE, Some(choice)) = (next, best.choice) {
             next =
                 self.expander.resolve((search, &self.domain), component, choice, self.monitor)?;
-            guess = Some(choice.guess);
         }
-        self.visit(next, best.couple.1, guess, thresholds)?;
+        self.visit(next, best.couple.1, *best.guess, thresholds)?;
         Ok(true)
     }
 
@@ -280,28 +320,37 @@ impl<'a, D: Domain> Searcher<'a, D> {
     }
 
     #[inline]
-    fn lead(&self, component: Entry, facts: Facts, guess: Guess, nimber: Nimber) -> Lead<'a> {
+    fn lead<'c>(
+        &self,
+        component: Entry,
+        facts: Facts,
+        guess: &'c Guess,
+        nimber: Nimber,
+    ) -> Lead<'c> {
         let (numbers, busy) = match (self.search.has(component, facts, nimber), facts.node()) {
             (Some(false), _) => (ProofNumbers::WON, 0),
             (Some(true), _) => (ProofNumbers::LOST, 0),
             (None, Some(node)) => {
-                let node = &self.search.nodes[node];
-                (node.numbers(nimber), node.busy.load(Relaxed))
+                let node = &self.search.nodes.list[node];
+                (
+                    node.numbers(nimber).unwrap_or_else(|| guess.beside(nimber)),
+                    node.busy.load(Relaxed),
+                )
             }
             (None, None) => (guess.beside(nimber), 0),
         };
-        Lead { numbers, busy, couple: (component, nimber), choice: None, test: None }
+        Lead { numbers, busy, couple: (component, nimber), guess, choice: None, test: None }
     }
 
     /// What is known of a choice of `component`, added to \*`nimber`.
     #[inline]
-    fn follow(
+    fn follow<'c>(
         &mut self,
         component: Entry,
-        choice: &'a Choice,
-        sides: &[Entry],
+        choice: &'c Choice,
+        sides: &'c [(Entry, Guess)],
         nimber: Nimber,
-    ) -> Work<Lead<'a>> {
+    ) -> Work<Lead<'c>> {
         let search = self.search;
         let mut main = Entry(choice.main.load(Relaxed));
         if main == Entry::NONE && search.table.may_hold(choice.hash) {
@@ -312,14 +361,13 @@ impl<'a, D: Domain> Searcher<'a, D> {
         let mut nimber = nimber + Nimber(choice.nimber.into());
         // One open part, as a rule the largest, is asked for the nimber that is wanted. The others
         // are tested for their least possible one, and the search goes to the smallest of them.
-        let (mut last, mut tested, mut tests) = ((main, facts, choice.guess), None, 0.0);
-        for &side in sides.iter().rev() {
+        let (mut last, mut tested, mut tests) = ((main, facts, &choice.guess), None, 0.0);
+        for &(side, ref guess) in sides.iter().rev() {
             let facts = search.facts(side);
             if let Some(known) = facts.nimber() {
                 nimber += known;
                 continue;
             }
-            let guess = self.node(side, None).guess;
             if let Some(known) = last.1.nimber() {
                 (nimber, last) = (nimber + known, (side, facts, guess));
                 continue;
@@ -343,8 +391,8 @@ impl<'a, D: Domain> Searcher<'a, D> {
         Ok(match tested {
             Some(lead) => Lead {
                 numbers: ProofNumbers {
-                    win: guess.numbers.win + tests,
-                    loss: guess.numbers.loss + tests,
+                    win: guess.by_size().win + tests,
+                    loss: guess.by_size().loss + tests,
                 },
                 ..lead
             },

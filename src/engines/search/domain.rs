@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::rules::{Flow, Prior, Sum};
+use crate::engines::order::Order;
+use crate::rules::{FeatureList, Flow, Prior, Sum};
 use crate::runtime::error::Error;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
@@ -29,7 +30,31 @@ pub(crate) trait Domain: Sync {
 
     fn prior(&self, key: &[u64]) -> Prior;
 
-    /// The nimber, if a theorem gives it.
+    /// The learned order, if the ruleset has one.
+    fn order(&self) -> Option<&Order> {
+        None
+    }
+
+    /// Adds what the learned order is told of the component.
+    fn features(&self, _key: &[u64], _list: &mut FeatureList) {}
+
+    /// Whether another engine settles the component's couples.
+    fn is_left_to_another(&self, _key: &[u64]) -> bool {
+        false
+    }
+
+    /// The answer of that engine to whether the component has this nimber.
+    fn ask_another(
+        &self,
+        _key: &[u64],
+        _nimber: Nimber,
+        _scratch: &mut Self::Scratch,
+        _monitor: &Monitor,
+    ) -> Option<Work<bool>> {
+        None
+    }
+
+    /// The nimber, if a theorem gives it or another engine has found it.
     fn known_nimber(&self, _key: &[u64]) -> Option<Nimber> {
         None
     }

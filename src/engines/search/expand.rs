@@ -5,12 +5,16 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use fearless_simd::dispatch;
+
 use super::depth_first;
 use super::domain::{Domain, options_changed};
 use super::facts::{Proved, SMALL, WORD};
 use super::node::{Choice, Choices};
 use super::numbers::Guess;
 use super::shared::Search;
+use crate::rules::{FeatureList, Prior};
+use crate::runtime::machine::vector_level;
 use crate::runtime::memo::{Entry, hash};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::{Stopped, Work};
@@ -128,7 +132,7 @@ impl<S> Expander<S> {
         (search, domain): (&Search, &impl Domain<Scratch = S>),
         monitor: &Monitor,
     ) -> Choices {
-        let Self { choices, keys, sides, scratch, .. } = self;
+        let Self { choices, keys, sides, scratch, key: side_key, .. } = self;
         let key = |range: &Range<u32>| &keys[range.start as usize..range.end as usize];
         let sides_of =
             |choice: &Choice, first: u32| &sides[first as usize..][..choice.sides as usize];
@@ -141,8 +145,11 @@ impl<S> Expander<S> {
                 && sides_of(a, *i) == sides_of(b, *j)
                 && key(a_key) == key(b_key)
         });
-        let sides =
-            choices.iter().flat_map(|(choice, _, at)| sides_of(choice, *at)).copied().collect();
+        let sides = choices.iter().flat_map(|(choice, _, at)| sides_of(choice, *at)).map(|&side| {
+            search.table.read_key(side, side_key);
+            (side, guess((search, domain), side_key, scratch, monitor))
+        });
+        let sides = sides.collect();
         let guessed = |(choice, main, _): (Choice, Range<u32>, u32)| Choice {
             guess: guess((search, domain), key(&main), scratch, monitor),
             ..choice
@@ -195,13 +202,49 @@ impl<S> Expander<S> {
     }
 }
 
-/// A guess at a component, from its size and from what is proved of its relatives.
+/// A guess at a component, from its size, its features and what is proved of its relatives.
 fn guess<D: Domain>(
     (search, domain): (&Search, &D),
     key: &[u64],
     scratch: &mut D::Scratch,
     monitor: &Monitor,
 ) -> Guess {
+    let (prior, unlikely) = (domain.prior(key), hints((search, domain), key, scratch, monitor));
+    let is_small = domain.is_left_to_another(key)
+        || depth_first::is_small(prior) && !domain.orders_options(key);
+    let Some(order) = domain.order() else { return Guess::new(prior, unlikely, is_small, None) };
+    let mut list = FeatureList::new();
+    features(domain, key, (prior, unlikely), &mut list);
+    dispatch!(vector_level(), _ => {
+        let mut sum = order.features();
+        for &feature in &list {
+            sum.add(feature.into());
+        }
+        Guess::new(prior, unlikely, is_small, Some(&sum.finish()))
+    })
+}
+
+/// The ruleset's features of a component, and those of its prior and its hints.
+pub(super) fn features(
+    domain: &impl Domain,
+    key: &[u64],
+    (prior, unlikely): (Prior, u16),
+    list: &mut FeatureList,
+) {
+    domain.features(key, list);
+    let is_exact = unlikely.count_zeros() == 1;
+    // Two steps to a doubling.
+    let breadth = ((prior.breadth + 1.0).to_bits() >> 22) as u16 - 254;
+    list.extend([unlikely % 16 + 16 * u16::from(is_exact), 32 + breadth.min(31)]);
+}
+
+/// A bit for each small nimber that the component's relatives do not have.
+pub(super) fn hints<D: Domain>(
+    (search, domain): (&Search, &D),
+    key: &[u64],
+    scratch: &mut D::Scratch,
+    monitor: &Monitor,
+) -> u16 {
     let mut unlikely = 0;
     domain.relatives(key, scratch, monitor, |relative, mut nimber| {
         let (mut open, mut ruled_out) = (0, !1);
@@ -223,7 +266,5 @@ fn guess<D: Domain>(
         unlikely = if open == 0 { hinted } else { hinted | unlikely };
         if open == 0 { Break(()) } else { Continue(()) }
     });
-    let prior = domain.prior(key);
-    let is_small = depth_first::is_small(prior) && !domain.orders_options(key);
-    Guess { is_small, ..Guess::new(prior, unlikely) }
+    unlikely
 }

@@ -21,6 +21,8 @@ mod dfpn;
 mod domain;
 mod expand;
 mod facts;
+#[cfg(feature = "internals")]
+mod lessons;
 mod node;
 mod numbers;
 mod shared;
@@ -28,4 +30,6 @@ mod shared;
 pub(crate) use dfpn::Searcher;
 pub(crate) use domain::{Domain, options_changed};
 pub(crate) use facts::Proved;
+#[cfg(feature = "internals")]
+pub(crate) use lessons::add_lessons;
 pub(crate) use shared::Search;

@@ -1,5 +1,6 @@
 //! Proof numbers, and the first guesses at them. They order the search, and never decide a value.
 
+use crate::engines::order::{Impression, exp};
 use crate::rules::Prior;
 use crate::value::Nimber;
 
@@ -32,40 +33,111 @@ impl ProofNumbers {
     pub(super) fn either(self) -> f32 {
         self.win.min(self.loss)
     }
+
+    /// Two floats of 16 bits. They are rounded up, so that a number which has reached its threshold
+    /// is read back as having done so.
+    #[inline]
+    pub(super) fn packed(self) -> u32 {
+        let [win, loss] =
+            [self.win, self.loss].map(|number| number.min(1e30).to_bits().div_ceil(1 << 15));
+        win << 16 | loss
+    }
+
+    #[inline]
+    pub(super) fn unpacked(packed: u32) -> Self {
+        Self {
+            win: f32::from_bits(packed >> 16 << 15),
+            loss: f32::from_bits((packed & 0xffff) << 15),
+        }
+    }
+
+    /// What the formula expects beside a nim heap, if these are its numbers beside \*0.
+    #[inline]
+    fn beside(self, nimber: Nimber) -> Self {
+        Self { loss: self.loss * (1.0 + LOSS_PER_NIMBER * f32::from(nimber.0 as u16)), ..self }
+    }
 }
+
+/// The nimbers that have a guess of their own.
+const GUESSED: usize = 4;
+/// A step of a factor is an eighth of a doubling, and so this bit of a float.
+const STEP: u32 = 20;
 
 /// What is expected of a component before it is searched.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Guess {
-    /// The proof numbers beside \*0, if nothing hints at the nimber.
-    pub(super) numbers: ProofNumbers,
-    /// Bit k says that the nimber is most likely not k. With one bit clear, it is most likely that.
-    pub(super) unlikely: u16,
-    /// Whether the component is small enough for a plain depth-first search, without a node.
-    pub(super) is_small: bool,
+    /// The packed proof numbers beside \*0, by the component's size alone. The last bit says whether
+    /// it is small enough for a plain depth-first search, without a node.
+    by_size: u32,
+    /// For the first nimbers, the factors for both numbers, in steps.
+    factors: [[i8; 2]; GUESSED],
 }
 
 impl Guess {
-    #[allow(clippy::cast_precision_loss)]
-    pub(super) fn new(prior: Prior, unlikely: u16) -> Self {
+    /// Bit k of `unlikely` says that the nimber is most likely not k; with one bit clear, it is most
+    /// likely that. A learned order's `impression` is blended with the formula, and has less say in
+    /// a component that is larger than those it was trained on.
+    #[allow(clippy::cast_precision_loss, clippy::cast_sign_loss, clippy::inline_always)]
+    #[inline(always)]
+    pub(super) fn new(
+        prior: Prior,
+        unlikely: u16,
+        is_small: bool,
+        impression: Option<&Impression>,
+    ) -> Self {
         let options = (prior.breadth + 1.0).ln();
         let depth = GROWTH_PER_MOVE * prior.moves.min(1000) as f32;
         let guess = |power: f32| (power * options + depth).min(60.0).exp();
-        let numbers = ProofNumbers { win: WIN_FACTOR * guess(WIN_POWER), loss: guess(LOSS_POWER) };
-        Self { numbers, unlikely, is_small: false }
+        let plain = ProofNumbers { win: WIN_FACTOR * guess(WIN_POWER), loss: guess(LOSS_POWER) };
+        let share = (0.7 - 0.02 * (prior.moves as f32 - 30.0).max(0.0)).max(0.05);
+        let mut factors = [[0; 2]; GUESSED];
+        for (nimber, factors) in factors.iter_mut().enumerate() {
+            let plain = plain.beside(Nimber(nimber as u64));
+            let hinted = if unlikely >> nimber & 1 == 1 {
+                ProofNumbers { win: 1.0, loss: HINTED_WON }
+            } else if unlikely.count_zeros() == 1 {
+                HINTED_LOST
+            } else {
+                ProofNumbers { win: 1.0, loss: 1.0 }
+            };
+            let mut steps = [steps(hinted.win, 1.0), steps(hinted.loss, 1.0)];
+            if let Some(impression) = impression {
+                let forecast = impression.beside(nimber);
+                let win = 1.0 * (exp(forecast.won) + 0.5 * exp(forecast.lost + forecast.odds));
+                let loss = 1.0 * forecast.to_lose(0.5);
+                steps[0] += share * 1.0 * (self::steps(win, plain.win) - steps[0]);
+                steps[1] += share * (self::steps(loss, plain.loss) - steps[1]);
+            }
+            *factors = [(steps[0] + 128.5) as u8, (steps[1] + 128.5) as u8]
+                .map(|steps| (steps ^ 128).cast_signed());
+        }
+        Self { by_size: plain.packed() & !1 | u32::from(is_small), factors }
+    }
+
+    pub(super) fn is_small(self) -> bool {
+        self.by_size & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn by_size(self) -> ProofNumbers {
+        ProofNumbers::unpacked(self.by_size)
     }
 
     /// The first numbers of the couple with this nim heap.
     #[inline]
     pub(super) fn beside(self, nimber: Nimber) -> ProofNumbers {
-        let ProofNumbers { win, loss } = self.numbers;
-        let loss = loss * (1.0 + LOSS_PER_NIMBER * f32::from(nimber.0 as u16));
-        if self.unlikely >> nimber.0.min(15) & 1 == 1 {
-            ProofNumbers { win, loss: loss * HINTED_WON }
-        } else if self.unlikely.count_zeros() == 1 {
-            ProofNumbers { win: win * HINTED_LOST.win, loss: loss * HINTED_LOST.loss }
-        } else {
-            ProofNumbers { win, loss }
-        }
+        let ProofNumbers { win, loss } = self.by_size().beside(nimber);
+        let [to_win, to_lose] = self.factors.get(nimber.0 as usize).copied().unwrap_or_default();
+        let times = |number: f32, steps: i8| {
+            f32::from_bits(number.to_bits().wrapping_add_signed(i32::from(steps) << STEP))
+        };
+        ProofNumbers { win: times(win, to_win), loss: times(loss, to_lose) }
     }
+}
+
+/// The steps from one number to another. The bits of a float are close to its logarithm.
+#[inline]
+#[allow(clippy::cast_precision_loss)]
+fn steps(to: f32, from: f32) -> f32 {
+    (to.to_bits().cast_signed() - from.to_bits().cast_signed()) as f32 / (1 << STEP) as f32
 }

@@ -2,26 +2,34 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use parking_lot::RwLockReadGuard;
+
 use super::domain::Domain;
 use super::facts::{Facts, Proved, SMALL, WORD};
-use super::node::SearchNode;
-use super::numbers::Guess;
-use crate::runtime::machine::Forecast;
-use crate::runtime::memo::{Entry, MemoTable};
+use super::node::{Choices, Nodes, SearchNode, Tenant};
+use crate::runtime::memo::{Entry, MemoTable, hash};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::store::{Reader, RecordError, Topic};
 use crate::value::Nimber;
 
-#[derive(Default)]
+/// A search that has had to drop results this many times would hardly end, and is given up.
+const MOST_EVICTIONS: u32 = 8;
+
 pub(crate) struct Search {
     pub(super) table: MemoTable,
     /// The large nimbers that are ruled out, by a component's entry and the number of the word.
     large: MemoTable,
-    pub(super) nodes: boxcar::Vec<SearchNode>,
-    /// The next bucket of the nodes, once it is nearly due.
-    forecast: Forecast,
+    pub(super) nodes: Nodes,
     topic: Option<Topic>,
     has_kept: AtomicBool,
+    /// How often results have been dropped, and how many components in all.
+    evictions: (u32, u64),
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self::new(None)
+    }
 }
 
 fn large_key(component: Entry, word: u64) -> [u64; 2] {
@@ -31,7 +39,8 @@ fn large_key(component: Entry, word: u64) -> [u64; 2] {
 impl Search {
     /// A search that adds what it proves to the `topic` of a store.
     pub(crate) fn new(topic: Option<Topic>) -> Self {
-        Self { topic, ..Self::default() }
+        let (large, nodes, has_kept, evictions) = Default::default();
+        Self { table: MemoTable::dense(), large, nodes, topic, has_kept, evictions }
     }
 
     pub(crate) fn known_nimber(&self, key: &[u64]) -> Option<Nimber> {
@@ -40,7 +49,7 @@ impl Search {
 
     /// The number of components that have been visited.
     pub(crate) fn count(&self) -> u64 {
-        self.table.count()
+        self.table.count() + self.evictions.1
     }
 
     /// Whether it has added anything to the store.
@@ -51,10 +60,11 @@ impl Search {
     /// About the memory that it holds, by a sample of its nodes.
     pub(crate) fn bytes(&self) -> u64 {
         const SAMPLE: usize = 1024;
-        let (count, step) = (self.nodes.count(), self.nodes.count().div_ceil(SAMPLE).max(1));
-        let sample = (0..count).step_by(step).filter_map(|number| self.nodes.get(number));
-        let lists = sample.flat_map(SearchNode::batches);
-        let lists = lists.map(|batch| size_of_val(&batch.list[..]) + size_of_val(&batch.sides[..]));
+        let (list, count) = (&self.nodes.list, self.nodes.list.count());
+        let step = count.div_ceil(SAMPLE).max(1);
+        let sample = (0..count).step_by(step).filter_map(|number| list.get(number));
+        let lists =
+            sample.map(|node| node.tenant.read().batches().map(Choices::bytes).sum::<usize>());
         let nodes = count * size_of::<SearchNode>() + step * lists.sum::<usize>();
         self.table.bytes() + self.large.bytes() + nodes as u64
     }
@@ -99,16 +109,70 @@ impl Search {
         })
     }
 
-    /// The component's node, which is made if need be.
+    /// The component's node, which is made if need be, with its number and a hold on it. There is
+    /// none once the nimber is known.
     #[inline]
-    pub(super) fn node(&self, component: Entry, guess: impl FnOnce() -> Guess) -> &SearchNode {
-        let number = self.facts(component).node().unwrap_or_else(|| {
-            let fresh = self.nodes.push(SearchNode::new(component, guess()));
-            self.forecast.grow(&self.nodes, fresh);
-            let first = |value| Facts(value).with_node(Facts(value).node().or(Some(fresh))).0;
-            Facts(self.table.update(component, first)).node().unwrap_or(fresh)
-        });
-        &self.nodes[number]
+    pub(super) fn enter(
+        &self,
+        component: Entry,
+        spare: &mut Vec<usize>,
+    ) -> Option<(usize, RwLockReadGuard<'_, Tenant>)> {
+        loop {
+            let facts = self.facts(component);
+            if facts.nimber().is_some() {
+                return None;
+            }
+            let Some(number) = facts.node() else {
+                let fresh = self.nodes.take(component, spare);
+                let tenant = self.nodes.list[fresh].tenant.read_recursive();
+                let first = |value| Facts(value).with_node(Facts(value).node().or(Some(fresh))).0;
+                if tenant.component == component
+                    && Facts(self.table.update(component, first)).node() == Some(fresh)
+                {
+                    return Some((fresh, tenant));
+                }
+                drop(tenant);
+                self.free_if_done(fresh, spare);
+                continue;
+            };
+            let tenant = self.nodes.list[number].tenant.read_recursive();
+            if tenant.component == component {
+                return Some((number, tenant));
+            }
+        }
+    }
+
+    /// Frees a node, unless a thread is on it or it has an open couple that has been visited.
+    pub(super) fn free_if_done(&self, number: usize, spare: &mut Vec<usize>) {
+        let node = &self.nodes.list[number];
+        let Some(mut tenant) =
+            node.tenant.try_write().filter(|tenant| tenant.component != Entry::NONE)
+        else {
+            return;
+        };
+        let facts = self.facts(tenant.component);
+        let is_its_own = facts.node() == Some(number);
+        if is_its_own && node.visited().any(|nimber| facts.small() >> nimber.0 & 1 == 0) {
+            return;
+        }
+        let unlink = |value| {
+            if Facts(value).node() == Some(number) { Facts(value).with_node(None).0 } else { value }
+        };
+        if is_its_own {
+            self.table.update(tenant.component, unlink);
+        }
+        *tenant = Tenant::default();
+        drop(tenant);
+        self.nodes.give_back(number, spare);
+    }
+
+    /// Drops the options of some nodes that have not been visited for long. Most of them lie below
+    /// couples that were settled by another move.
+    pub(super) fn sweep(&self, count: usize, spare: &mut Vec<usize>) {
+        for number in self.nodes.idle(count) {
+            self.nodes.list[number].tenant.try_write().map(|mut tenant| tenant.choices.take());
+            self.free_if_done(number, spare);
+        }
     }
 
     /// Records a fact. It goes to the store before another thread can build on it.
@@ -143,7 +207,7 @@ impl Search {
             }
     }
 
-    fn learn(&self, component: Entry, proved: Proved) {
+    pub(super) fn learn(&self, component: Entry, proved: Proved) {
         if let Proved::IsNot { word, bits } = proved
             && (word > 0 || bits >> SMALL != 0)
         {
@@ -171,23 +235,47 @@ impl Search {
         Ok(())
     }
 
-    /// Drops the lists of options, which are the bulk of the search state, and if need be the proof
-    /// numbers too.
-    pub(crate) fn make_room(&mut self, monitor: &Monitor) {
+    /// Drops the lists of options, which are the bulk of the search state; if need be the proof
+    /// numbers too; and if that is not enough, the smaller half of the components by their `size`.
+    pub(crate) fn make_room(&mut self, size: impl Fn(&[u64]) -> f32, monitor: &Monitor) {
         self.table.trim();
         self.large.trim();
-        for node in 0..self.nodes.count() {
+        for node in 0..self.nodes.list.count() {
             if node % 4096 == 0 && monitor.check_time().is_err() {
                 return;
             }
-            self.nodes.get_mut(node).map(|node| node.choices.take());
+            self.nodes.list.get_mut(node).map(|node| node.tenant.get_mut().choices.take());
         }
         monitor.release_memory();
-        if !monitor.is_below(50) {
-            self.forecast.set(0);
-            for node in std::mem::take(&mut self.nodes) {
-                self.table.update(node.component, |value| Facts(value).with_node(None).0);
+        if monitor.is_below(50) {
+            return;
+        }
+        for node in std::mem::take(&mut self.nodes).list {
+            let component = node.tenant.into_inner().component;
+            if component != Entry::NONE {
+                self.table.update(component, |value| Facts(value).with_node(None).0);
             }
         }
+        monitor.release_memory();
+        let is_the_cause = self.table.bytes() > monitor.limit() / 8;
+        if is_the_cause && !monitor.is_below(75) && self.evictions.0 < MOST_EVICTIONS {
+            self.evict(size);
+        }
+    }
+
+    fn evict(&mut self, size: impl Fn(&[u64]) -> f32) {
+        let (mut key, before) = (Vec::new(), self.table.count());
+        // Components of one size are ordered by their hashes.
+        let order = |key: &[u64]| (size(key).to_bits(), hash(key));
+        let of_entry = |entry| {
+            self.table.read_key(entry, &mut key);
+            order(&key)
+        };
+        let mut sample: Vec<_> = self.table.sample(1024).map(of_entry).collect();
+        sample.sort_unstable();
+        let median = sample.get(sample.len() / 2).copied().unwrap_or_default();
+        self.large = MemoTable::default();
+        self.table.retain(|key, value| (value != 0 && order(key) > median).then_some(value));
+        self.evictions = (self.evictions.0 + 1, self.evictions.1 + before - self.table.count());
     }
 }

@@ -9,8 +9,9 @@ mod board;
 mod canonical;
 mod cram;
 mod key;
+mod polyominoes;
 mod ruleset;
-mod shapes;
+pub(crate) mod shape;
 
 pub(crate) use board::{Board, BoardGame, Move, Place};
-pub(crate) use shapes::{MAX_SHAPE, shapes};
+pub(crate) use polyominoes::{MAX_SHAPE, shapes};

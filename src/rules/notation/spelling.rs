@@ -102,7 +102,7 @@ fn write(component: &Component, style: Spelling, text: &mut String) {
         }
         Component::Keyed(rules, key)
             if rules.prefix() == "@"
-                || rules.is_of_boards()
+                || rules.shape_game().is_some()
                 || style == Spelling::Shown && rules.kept() == Kept::InCertificates =>
         {
             _ = write!(text, "{}{}", rules.prefix(), rules.spell(key));

@@ -6,6 +6,7 @@
 mod canonical;
 mod equal_parts;
 mod family;
+mod features;
 mod forms;
 pub(crate) mod isomorphism;
 pub(crate) mod key;

@@ -88,6 +88,26 @@ impl Arena {
         self.header(entry).fetch_or(bits, Release);
     }
 
+    /// Visits each key with its value, and frees each block in turn. A key whose insertion lost a
+    /// race comes too, with the value 0.
+    pub(super) fn take_all(self, mut visit: impl FnMut(&[u64], u64)) {
+        let mut key = Vec::new();
+        for block in self.blocks {
+            let mut words = block.get();
+            while let Some((header, rest)) = words.split_first() {
+                let header = header.load(Relaxed);
+                let stored;
+                (stored, words) = rest.split_at((header >> VALUE_BITS) as usize);
+                // A word of 0 between the entries was never used.
+                if header != 0 {
+                    key.clear();
+                    key.extend(stored.iter().map(|word| word.load(Relaxed)));
+                    visit(&key, header % (1 << VALUE_BITS));
+                }
+            }
+        }
+    }
+
     /// About the memory that is in use.
     pub(super) fn bytes(&self) -> u64 {
         let words = self.used.0.load(Relaxed);

@@ -19,12 +19,17 @@ impl Block {
         (0..count).map(|_| Self::new()).collect()
     }
 
+    #[inline]
+    pub(super) fn words(&self) -> Option<&Words> {
+        // SAFETY: a pointer that is not null came from `Box::into_raw`, was published with release
+        // order, and is freed only by `drop`.
+        unsafe { self.0.load(Acquire).as_ref() }
+    }
+
     /// The words, or none before the first `get_or_allocate`.
     #[inline]
     pub(super) fn get(&self) -> &[AtomicU64] {
-        // SAFETY: a pointer that is not null came from `Box::into_raw`, was published with release
-        // order, and is freed only by `drop`.
-        unsafe { self.0.load(Acquire).as_ref() }.map_or(&[], |words| words)
+        self.words().map_or(&[], |words| words)
     }
 
     pub(super) fn get_or_allocate(&self, words: usize) -> &[AtomicU64] {

@@ -12,3 +12,4 @@ pub use arena::Entry;
 pub(crate) use arena::{Arena, MAX_KEY_WORDS};
 pub use table::MemoTable;
 pub(crate) use table::hash;
+pub(crate) use words::{Words, zeroed};

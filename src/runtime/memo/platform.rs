@@ -3,7 +3,7 @@
 
 pub(super) use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
-pub(super) use super::words::{Words, zeroed};
+pub(super) use super::words::{Words, release, zeroed};
 pub(super) use crate::runtime::machine::{Forecast, prefetch};
 
 /// An arena block has 2^20 words.

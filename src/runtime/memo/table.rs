@@ -4,17 +4,22 @@
 //! saves comparisons, and a match always compares the whole key. A slot changes once: from empty
 //! to an entry, or from empty to sealed.
 //!
-//! At half full, one thread seals the empty slots and copies the others into the next
+//! When the index is crowded, one thread seals the empty slots and copies the others into the next
 //! *generation*, twice as large. Nobody waits for it. A probe that meets a seal has passed every
 //! slot where its key could ever be in this generation, so it goes on in the next, and no key is
 //! stored twice. If the copying thread stalls, the others fill the index and go on likewise.
+//!
+//! The pages of a generation that has been copied go back to the system, and then read as empty. So
+//! what a probe finds in a generation counts only if that is still not *drained* afterwards.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::arena::{Arena, Entry, Padded, VALUE_BITS, fold_places};
 use super::block::Block;
-use super::platform::{AtomicU32, AtomicU64, FIRST_INDEX_BITS, Forecast, GENERATIONS, prefetch};
+use super::platform::{
+    AtomicU32, AtomicU64, FIRST_INDEX_BITS, Forecast, GENERATIONS, prefetch, release,
+};
 
 const EMPTY: u64 = 0;
 const SEALED: u64 = 1 << 32;
@@ -26,6 +31,8 @@ pub struct MemoTable {
     /// Bit g is set once all of generation g is in later generations.
     drained: AtomicU32,
     len: Padded<AtomicU64>,
+    /// The index grows when it has this many keys for each empty slot: 1 or 3.
+    crowding: u64,
     /// The next generation, once it is nearly due.
     forecast: Forecast,
 }
@@ -37,6 +44,7 @@ impl Default for MemoTable {
             generations: Block::many(GENERATIONS),
             drained: AtomicU32::new(0),
             len: Padded(AtomicU64::new(0)),
+            crowding: 1,
             forecast: Forecast::default(),
         };
         table.slots(0);
@@ -45,6 +53,11 @@ impl Default for MemoTable {
 }
 
 impl MemoTable {
+    /// A table whose index is a third smaller, and whose probes are longer.
+    pub(crate) fn dense() -> Self {
+        Self { crowding: 3, ..Self::default() }
+    }
+
     /// The number of keys.
     pub fn count(&self) -> u64 {
         self.len.0.load(Relaxed)
@@ -72,7 +85,8 @@ impl MemoTable {
         const WINDOW: usize = 32;
         let mut window = [(&[][..], 0, EMPTY); WINDOW];
         loop {
-            let slots = self.generations[self.current()].get();
+            let generation = self.current();
+            let slots = self.generations[generation].get();
             let mut len = 0;
             for key in keys.by_ref().take(WINDOW) {
                 window[len] = (key, hash(key), EMPTY);
@@ -87,9 +101,11 @@ impl MemoTable {
                 *likely = select_unpredictable((first >> 32) as u32 == *hash, first, second);
                 self.arena.prefetch(Entry::in_slot(*likely));
             }
+            let is_sound = !self.is_drained(generation);
             for &(key, hash, likely) in &window[..len] {
-                let found =
-                    Entry::in_slot(likely) != Entry::NONE && self.matches(likely, key, hash);
+                let found = is_sound
+                    && Entry::in_slot(likely) != Entry::NONE
+                    && self.matches(likely, key, hash);
                 let (entry, new) = if found {
                     (Entry::in_slot(likely), false)
                 } else {
@@ -150,14 +166,35 @@ impl MemoTable {
 
     /// The memory that the table holds, roughly.
     pub fn bytes(&self) -> u64 {
-        let slots = self.generations.iter().map(|generation| generation.get().len() as u64);
+        let slots = self.generations[self.current()..]
+            .iter()
+            .map(|generation| generation.get().len() as u64);
         self.arena.bytes() + 8 * slots.sum::<u64>()
     }
 
-    /// Frees the generations that have been copied, which only a thread in mid-probe could need.
+    /// Frees the addresses of the generations that have been copied, which only a thread in mid-probe
+    /// could need.
     pub fn trim(&mut self) {
         let current = self.current();
         self.generations[..current].fill_with(Block::new);
+    }
+
+    /// Keeps only some keys, with the values that `keep` makes of theirs. All entries change. The
+    /// table takes no more memory meanwhile.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&[u64], u64) -> Option<u64>) {
+        let fresh = Self { crowding: self.crowding, ..Self::default() };
+        std::mem::replace(self, fresh).into_arena().take_all(|key, value| {
+            if let Some(value) = keep(key, value) {
+                self.record(self.insert(key).0, value);
+            }
+        });
+    }
+
+    /// Up to `count` entries, in the order of their hashes and so at random.
+    pub(crate) fn sample(&self, count: usize) -> impl Iterator<Item = Entry> {
+        let slots = self.generations[self.current()].get().iter();
+        let entries = slots.map(|slot| Entry::in_slot(slot.load(Acquire)));
+        entries.filter(|&entry| entry != Entry::NONE).take(count)
     }
 
     /// Frees the whole index, for an owner that has the entry of every key that it will need.
@@ -168,6 +205,11 @@ impl MemoTable {
     #[inline]
     fn current(&self) -> usize {
         self.drained.load(Acquire).trailing_ones() as usize
+    }
+
+    #[inline]
+    fn is_drained(&self, generation: usize) -> bool {
+        self.drained.load(Acquire) >> generation & 1 == 1
     }
 
     fn slots(&self, generation: usize) -> &[AtomicU64] {
@@ -181,14 +223,12 @@ impl MemoTable {
 
     #[inline]
     fn search(&self, hash: u32, wanted: impl Fn(u64) -> bool) -> Option<Entry> {
-        for generation in &self.generations[self.current()..] {
-            for slot in probe(hash, generation.get()) {
-                match slot.load(Acquire) {
-                    EMPTY => return None,
-                    SEALED => break,
-                    word if wanted(word) => return Some(Entry::in_slot(word)),
-                    _ => {}
-                }
+        for generation in self.current()..GENERATIONS {
+            let mut words =
+                probe(hash, self.generations[generation].get()).map(|slot| slot.load(Acquire));
+            let end = words.find(|&word| word == EMPTY || word == SEALED || wanted(word));
+            if let Some(word) = end.filter(|&word| word != SEALED && !self.is_drained(generation)) {
+                return (word != EMPTY).then_some(Entry::in_slot(word));
             }
         }
         None
@@ -209,11 +249,13 @@ impl MemoTable {
         let word = u64::from(hash) << 32 | u64::from(self.arena.push(key).0);
         let winner = self.place(self.current(), word, |other| self.matches(other, key, hash));
         if winner == word {
-            let slots_needed = 2 * (self.len.0.fetch_add(1, Relaxed) + 1);
-            if slots_needed.is_power_of_two() && slots_needed >> FIRST_INDEX_BITS != 0 {
-                self.drain((slots_needed.ilog2() - FIRST_INDEX_BITS) as usize);
-            } else if slots_needed >> slots_needed.trailing_zeros() == 0b1111 {
-                self.forecast.set(2 * slots_needed.next_power_of_two() * size_of::<u64>() as u64);
+            let len = self.len.0.fetch_add(1, Relaxed) + 1;
+            let (odd, power) = (len >> len.trailing_zeros(), 1 << len.trailing_zeros());
+            let slots = power * (self.crowding + 1);
+            if odd == self.crowding && slots >> FIRST_INDEX_BITS != 0 {
+                self.drain((slots.ilog2() - FIRST_INDEX_BITS) as usize);
+            } else if odd == 15 * self.crowding {
+                self.forecast.set(2 * 16 * slots * size_of::<u64>() as u64);
             }
         }
         (Entry::in_slot(winner), winner == word)
@@ -223,13 +265,12 @@ impl MemoTable {
     /// the one that stands.
     fn place(&self, mut generation: usize, word: u64, rival: impl Fn(u64) -> bool) -> u64 {
         loop {
-            for slot in probe((word >> 32) as u32, self.slots(generation)) {
-                match fill(slot, word) {
-                    EMPTY => return word,
-                    SEALED => break,
-                    other if rival(other) => return other,
-                    _ => {}
-                }
+            let mut held =
+                probe((word >> 32) as u32, self.slots(generation)).map(|slot| fill(slot, word));
+            let end =
+                held.find(|&held| held == EMPTY || held == SEALED || held == word || rival(held));
+            if let Some(held) = end.filter(|&held| held != SEALED && !self.is_drained(generation)) {
+                return if held == EMPTY { word } else { held };
             }
             generation += 1;
         }
@@ -245,6 +286,7 @@ impl MemoTable {
             }
         }
         self.drained.fetch_or(1 << generation, AcqRel);
+        self.generations[generation].words().inspect(|words| release(words));
         self.forecast.set(0);
     }
 }

@@ -63,3 +63,19 @@ fn many_threads_agree_on_every_entry_while_the_table_grows() {
     }
     assert_eq!(table.find(&key(KEYS)), None);
 }
+
+#[test]
+fn a_dense_table_keeps_the_keys_that_it_is_told_to_across_blocks() {
+    let key = |n: u64| vec![n; 1 + n as usize % 7];
+    let mut table = MemoTable::dense();
+    (0..300_000).for_each(|n| table.record(table.insert(&key(n)).0, n));
+    assert!(table.bytes() < 8 * (300_000 * 5 + (1 << 19) + 100));
+    table.retain(|key, value| (key[0] % 3 == 0).then_some(value + 1));
+    assert_eq!(table.count(), 100_000);
+    for n in 0..300_000 {
+        assert_eq!(
+            table.find(&key(n)).map(|entry| table.value(entry)),
+            (n % 3 == 0).then_some(n + 1)
+        );
+    }
+}

@@ -13,23 +13,23 @@ use memmap2::MmapMut;
 const LEAST_MAPPED: usize = 256 << 10;
 
 /// Words that start as zeros.
-pub(super) struct Words {
+pub(crate) struct Words {
     /// Points into the owner, so that a probe need not ask which kind of owner it is.
     words: NonNull<[AtomicU64]>,
-    _owner: Owner,
+    owner: Owner,
 }
 
-#[expect(dead_code, reason = "the memory is held only to be freed")]
+#[allow(dead_code, reason = "the memory is held to be freed")]
 enum Owner {
     Allocated(Vec<AtomicU64>),
     Mapped(MmapMut),
 }
 
-pub(super) fn zeroed(count: usize) -> Words {
+pub(crate) fn zeroed(count: usize) -> Words {
     let layout = Layout::array::<AtomicU64>(count).expect("a block fits the address space");
     if layout.size() < LEAST_MAPPED {
         let words: Vec<_> = std::iter::repeat_with(AtomicU64::default).take(count).collect();
-        return Words { words: NonNull::from(&words[..]), _owner: Owner::Allocated(words) };
+        return Words { words: NonNull::from(&words[..]), owner: Owner::Allocated(words) };
     }
     let mut map = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
     // A large table is read at random, and small pages would cost it a TLB miss at each probe.
@@ -38,8 +38,23 @@ pub(super) fn zeroed(count: usize) -> Words {
         _ = map.advise(memmap2::Advice::HugePage);
     }
     let words = NonNull::slice_from_raw_parts(NonNull::from(&mut map[..]).cast(), count);
-    Words { words, _owner: Owner::Mapped(map) }
+    Words { words, owner: Owner::Mapped(map) }
 }
+
+/// Hands the pages back to the system, where it can take them. Each word then stays or becomes 0.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub(super) fn release(words: &Words) {
+    #[cfg(target_os = "linux")]
+    if let Owner::Mapped(map) = &words.owner {
+        // SAFETY: the map is reached only as atomics, and to them this is a store of 0 in each.
+        _ = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    }
+}
+
+// SAFETY: `words` points into the owner, which may be sent, and atomics may be shared.
+unsafe impl Send for Words {}
+// SAFETY: as above.
+unsafe impl Sync for Words {}
 
 impl Deref for Words {
     type Target = [AtomicU64];

@@ -24,7 +24,7 @@ fn is_in_reach(subject: &Subject, spec: Spec, further: u8) -> bool {
     };
     let cells = if spec.value == Some(Column::MisereGrundy) { 36 } else { 40 };
     let is_small_board = |part: &Component| match part {
-        Component::Keyed(rules, key) if rules.is_of_boards() => {
+        Component::Keyed(rules, key) if rules.shape_game().is_some() => {
             let is_given = spec.value == Some(Column::Grundy) && part.known_grundy().is_some();
             is_given || 2 * rules.prior(key).moves <= cells + 4 * u64::from(further)
         }

@@ -1,0 +1,107 @@
+//! What each learned order is trained on. All of it runs on one thread, and so is repeatable.
+#![allow(clippy::cast_precision_loss)]
+
+use super::domain::{NormalDomain, SearchTables};
+use crate::engines::order::{Lessons, Order, Random};
+use crate::engines::search::{Searcher, add_lessons};
+use crate::engines::shapes::learn;
+use crate::rules::boards::BoardGame;
+use crate::rules::boards::shape::ShapeGame;
+use crate::rules::{Learned, Position, Rules, Scratch};
+use crate::runtime::error::Error;
+use crate::runtime::monitor::Monitor;
+use crate::value::Play;
+
+/// The positions of each round for Sprouts. Those that are joined by commas share a table.
+const SPROUTS: [&str; 2] =
+    ["S5,S8,S11,S14,S17,S20 A11 2L9 5L7 3P12 0L10", "S21 3L8 1P13 5P8 A10 4L7 1L11"];
+
+/// Trains the weights of the game with this name, if it has a learned order.
+///
+/// # Errors
+/// If the memory is too small.
+pub fn train(name: &str, seed: u64) -> Result<Option<Vec<u8>>, Error> {
+    Ok(Some(match name {
+        "aces" => learn(ShapeGame(BoardGame::Aces), &[18, 20, 22, 24, 26, 26], 40_000_000, seed)?,
+        "cram" => {
+            learn(ShapeGame(BoardGame::Cram), &[24, 28, 32, 34, 36, 38, 38], 40_000_000, seed)?
+        }
+        "sprouts" => by_proofs(Rules::sprouts(), &SPROUTS, seed)?,
+        _ => return Ok(None),
+    }))
+}
+
+/// The first round searches by the formula alone, and each other with the last round's weights.
+pub(super) fn by_proofs(rules: &Rules, rounds: &[&str], seed: u64) -> Result<Vec<u8>, Error> {
+    let (monitor, mut random) = (Monitor::default(), Random(seed));
+    let (mut lessons, mut weights, mut scratch) = (Lessons::default(), None, Scratch::default());
+    let features = rules.learned().map_or(1, Learned::feature_count);
+    for round in rounds {
+        for group in round.split(' ') {
+            let parse =
+                |text: &str| text.parse().expect("the positions to train on are well written");
+            let positions: Vec<Position> = group.split(',').map(parse).collect();
+            let mut tables = SearchTables::new(rules, None);
+            tables.order = weights.as_deref().map(Order::new);
+            let questions = |searcher: &mut Searcher<_>| {
+                let mut keys = positions.iter().flat_map(|position| position.keys(rules));
+                keys.try_for_each(|key| {
+                    searcher.nimber(rules.simplest(key, Play::Normal, &mut scratch).0).map(drop)
+                })
+            };
+            // Most couples are small, and only some of those are kept.
+            let is_wanted = |moves| random.share() < (0.15 * (moves as f32 - 25.0)).exp();
+            let searcher = Searcher::new(&tables.search, NormalDomain(&tables), &monitor);
+            add_lessons(searcher, questions, is_wanted, (&mut lessons, &monitor))?;
+        }
+        weights = Some(lessons.fit(features, 6 * lessons.count(), seed));
+    }
+    Ok(weights.unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{
+        Monitor, NormalDomain, Order, Play, Position, Rules, Scratch, SearchTables, Searcher,
+        by_proofs,
+    };
+    use crate::value::Nimber;
+
+    /// The nimbers of some lands, and how many lands were visited for them.
+    fn search(weights: Option<&[u8]>) -> (Vec<Nimber>, u64) {
+        let (rules, monitor, mut scratch) =
+            (Rules::sprouts(), Monitor::default(), Scratch::default());
+        let mut tables = SearchTables::new(rules, None);
+        tables.order = weights.map(Order::new);
+        let mut searcher = Searcher::new(&tables.search, NormalDomain(&tables), &monitor);
+        let positions: Position = "S5+S6+A5+A6+0L4+1L4+2L3+1P4+0L6".parse().unwrap();
+        let nimber = |key| {
+            let (simplest, heap) = rules.simplest(key, Play::Normal, &mut scratch);
+            searcher.nimber(simplest).unwrap() + heap
+        };
+        (positions.keys(rules).map(nimber).collect(), tables.count())
+    }
+
+    #[test]
+    fn random_weights_change_the_work_and_no_value() {
+        let (plain, visited) = search(None);
+        let trained = Rules::sprouts().learned().unwrap().weights();
+        assert_eq!(search(Some(trained)).0, plain);
+        for seed in 0..3 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let bound = [50, 1000, i16::MAX][seed as usize];
+            let weights =
+                (0..trained.len() / 2).flat_map(|_| random.i16(-bound..=bound).to_le_bytes());
+            let (nimbers, its_visited) = search(Some(&weights.collect::<Vec<_>>()));
+            assert_eq!(nimbers, plain);
+            assert_ne!(its_visited, visited);
+        }
+    }
+
+    #[test]
+    fn training_is_repeatable() {
+        let weights = |seed| by_proofs(Rules::sprouts(), &["S6 A5", "1L4,2L3"], seed).unwrap();
+        assert!(weights(1) == weights(1) && weights(1) != weights(2));
+        assert_eq!(search(Some(&weights(1))).0, search(None).0);
+    }
+}

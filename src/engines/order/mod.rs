@@ -1,0 +1,12 @@
+//! The learned order: a small net that forecasts a couple from the features of its component.
+//!
+//! A ruleset gives the features and the weights. A forecast decides only which couple is searched
+//! first, and never a value.
+
+mod net;
+#[cfg(feature = "internals")]
+mod training;
+
+pub(crate) use net::{Impression, Order, exp};
+#[cfg(feature = "internals")]
+pub(crate) use training::{Lesson, Lessons, Random};
