@@ -4,6 +4,7 @@
 //! cycle of *corners*, each a place where a live spot touches the region.
 
 mod canonical;
+mod colouring;
 mod equal_parts;
 mod family;
 mod features;
@@ -11,6 +12,7 @@ mod forms;
 pub(crate) mod isomorphism;
 pub(crate) mod key;
 mod land;
+mod lanes;
 mod lines;
 mod moves;
 mod part;

@@ -1,0 +1,113 @@
+//! A small position with a corner in each lane of a vector.
+//!
+//! Nineteen in twenty of a search's positions have at most 16 corners. Loops over so few corners,
+//! boundaries and regions end at unpredictable times, so vectors without a loop are much faster.
+#![allow(clippy::inline_always)] // A kernel gets its instruction set from the function it is inlined into.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x16, u8x16, u16x8};
+
+use super::key::{DEAD, FIRST_LETTER};
+use super::reduced::{At, Reduced};
+
+pub(super) const LANES: usize = 16;
+
+/// What is known of each corner. Lanes that are not `used` hold anything.
+pub(super) struct Lanes<S: Simd> {
+    pub(super) used: mask8x16<S>,
+    pub(super) symbols: u8x16<S>,
+    /// The other corner of a letter; otherwise the corner itself.
+    pub(super) mates: u8x16<S>,
+    /// The number of the corner's region, and the zeros of that region.
+    pub(super) regions: u8x16<S>,
+    pub(super) zeros: u8x16<S>,
+    pub(super) boundary: Run<S>,
+    pub(super) region: Run<S>,
+}
+
+/// The first and the last corner of each corner's boundary, or of its region.
+#[derive(Clone, Copy)]
+pub(super) struct Run<S: Simd> {
+    pub(super) first: u8x16<S>,
+    pub(super) last: u8x16<S>,
+}
+
+pub(super) fn fits(position: &Reduced) -> bool {
+    usize::from(position.counts.corners.max(position.counts.regions)) <= LANES
+}
+
+/// 0, 1, 2, …
+#[inline(always)]
+pub(super) fn numbers<S: Simd>(simd: S) -> u8x16<S> {
+    u8x16::from_fn(simd, |lane| lane as u8)
+}
+
+/// In each lane, the sum of the lanes up to and including it.
+#[inline(always)]
+pub(super) fn running_sums<S: Simd, V: SimdInt<S>>(mut sums: V) -> V {
+    let zero = V::Element::default();
+    sums += sums.shift_elements_right::<1>(zero);
+    sums += sums.shift_elements_right::<2>(zero);
+    sums += sums.shift_elements_right::<4>(zero);
+    sums + sums.shift_elements_right::<8>(zero)
+}
+
+impl<S: Simd> Lanes<S> {
+    /// The position must [fit](fits).
+    #[inline(always)]
+    pub(super) fn of(simd: S, position: &Reduced) -> Self {
+        let (counts, corners) = (position.counts, numbers(simd));
+        let used = corners.simd_lt(counts.corners as u8);
+        let symbols = u8x16::from_slice(simd, &position.symbols.0[..LANES]);
+        let symbols = used.select(symbols, u8x16::splat(simd, DEAD));
+        let first_corner = narrowed(simd, &position.first_corner.0);
+        let last_corner = narrowed(simd, &position.first_corner.0[1..]) - 1;
+        let first_boundary = narrowed(simd, &position.first_boundary.0);
+        let last_boundary = narrowed(simd, &position.first_boundary.0[1..]) - 1;
+        let boundaries = run_of(corners, first_corner, counts.boundaries);
+        let regions = run_of(boundaries, first_boundary, counts.regions);
+        Self {
+            used,
+            symbols,
+            mates: mates(symbols),
+            regions,
+            zeros: u8x16::from_slice(simd, &position.zeros.0[..LANES]).swizzle_dyn(regions),
+            boundary: Run {
+                first: first_corner.swizzle_dyn(boundaries),
+                last: last_corner.swizzle_dyn(boundaries),
+            },
+            region: Run {
+                first: first_corner.swizzle_dyn(first_boundary).swizzle_dyn(regions),
+                last: last_corner.swizzle_dyn(last_boundary).swizzle_dyn(regions),
+            },
+        }
+    }
+}
+
+#[inline(always)]
+fn narrowed<S: Simd>(simd: S, places: &[At]) -> u8x16<S> {
+    u16x8::from_slice(simd, &places[..8]).relaxed_narrow(u16x8::from_slice(simd, &places[8..16]))
+}
+
+/// The last of `count` runs that starts at or before each place, by binary search.
+#[inline(always)]
+fn run_of<S: Simd>(places: u8x16<S>, starts: u8x16<S>, count: At) -> u8x16<S> {
+    let simd = places.simd;
+    let starts = numbers(simd).simd_lt(count as u8).select(starts, u8x16::splat(simd, u8::MAX));
+    let mut run = u8x16::splat(simd, 0);
+    for step in [8, 4, 2, 1] {
+        run = starts.swizzle_dyn_within_blocks(run | step).simd_le(places).select(run | step, run);
+    }
+    run
+}
+
+#[inline(always)]
+fn mates<S: Simd>(symbols: u8x16<S>) -> u8x16<S> {
+    let (corners, none) = (numbers(symbols.simd), u8x16::splat(symbols.simd, 0));
+    let mut mates = none;
+    for distance in 1..LANES as u8 {
+        let others = corners ^ distance;
+        mates |= symbols.swizzle_dyn_within_blocks(others).simd_eq(symbols).select(others, none);
+    }
+    symbols.simd_ge(FIRST_LETTER).select(mates, corners)
+}
