@@ -80,6 +80,12 @@ impl Land {
         &self.symbols[self.boundaries[number].clone()]
     }
 
+    /// The place of a boundary's first corner among all corners.
+    #[inline]
+    pub(super) fn start(&self, boundary: usize) -> usize {
+        self.boundaries[boundary].start
+    }
+
     pub(super) fn boundaries_of(&self, region: &Region) -> impl Iterator<Item = &[Symbol]> {
         region.boundaries.clone().map(|number| self.boundary(number))
     }

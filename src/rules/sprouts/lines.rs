@@ -1,5 +1,6 @@
 //! The lines that can be drawn in a land, and the order in which a search tries them.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::key::{FIRST_LETTER, ONE, STAND_IN, TWO};
@@ -45,6 +46,8 @@ pub(super) struct Lines {
     /// The places of each region's runs.
     regions: Vec<Range<usize>>,
     spare: Vec<Line>,
+    /// How much later a line comes for an end at each corner.
+    delays: Vec<u8>,
     tiers: Vec<u8>,
 }
 
@@ -80,33 +83,17 @@ impl Lines {
     /// of each region.
     pub(super) fn sort(&mut self, land: &Land, lives: &[usize]) {
         const TIERS: usize = 32;
-        // For each letter, the sum of the lives of its two regions.
-        let mut around = [0_u8; 256];
-        for (region, &lives) in land.regions.iter().zip(lives) {
-            for &symbol in land.corners(region) {
-                let sum = &mut around[usize::from(symbol)];
-                *sum = sum.wrapping_add(lives.min(4) as u8);
-            }
-        }
+        self.find_delays(land, lives);
+        let delay = |end: End| {
+            end.place().map_or(9, |(boundary, corner)| self.delays[land.start(boundary) + corner])
+        };
         let mut starts = [0_u32; TIERS + 1];
         self.tiers.clear();
         for (place, line) in (0_u32..).zip(&self.list) {
-            let region_lives = lives[usize::from(line.region)].min(4) as u8;
-            // A spot with more lives comes later, and so does one whose other region would live on.
-            let delay = |end: End| {
-                let Some((boundary, corner)) = end.place() else { return 9 };
-                let boundary = land.boundary(boundary);
-                let (before, after) = (&boundary[..corner], &boundary[corner + 1..]);
-                match boundary[corner] {
-                    ONE => 8,
-                    TWO => 2,
-                    letter if before.contains(&letter) || after.contains(&letter) => 3,
-                    letter => around[usize::from(letter)] - region_lives - 2,
-                }
-            };
             // Lines that are near each other in the list often give one option, so they are parted.
             let noise = place.wrapping_mul(0x9e37_79b1) >> 30;
-            let kind = u8::from(!line.is_split) + 3 * u8::from(region_lives == 2);
+            let kind =
+                u8::from(!line.is_split) + 3 * u8::from(lives[usize::from(line.region)] == 2);
             let tier = delay(line.ends[0]) + delay(line.ends[1]) + kind + noise as u8;
             self.tiers.push(tier);
             starts[usize::from(tier) + 1] += 1;
@@ -117,6 +104,32 @@ impl Lines {
             let start = &mut starts[usize::from(tier)];
             self.list[*start as usize] = line;
             *start += 1;
+        }
+    }
+
+    /// A spot with more lives comes later, and so does one whose other region would live on.
+    fn find_delays(&mut self, land: &Land, lives: &[usize]) {
+        // For each letter, the sum of the lives of its two regions, and the XOR of its boundaries.
+        let (mut around, mut boundaries) = ([0_u8; 256], [0_u16; 256]);
+        for (region, &lives) in land.regions.iter().zip(lives) {
+            for boundary in region.boundaries.clone() {
+                for symbol in land.boundary(boundary).iter().map(|&symbol| usize::from(symbol)) {
+                    around[symbol] = around[symbol].wrapping_add(lives.min(4) as u8);
+                    boundaries[symbol] ^= boundary as u16;
+                }
+            }
+        }
+        self.delays.clear();
+        for (region, &lives) in land.regions.iter().zip(lives) {
+            self.delays.extend(land.corners(region).iter().map(|&symbol| {
+                let beyond = around[usize::from(symbol)].wrapping_sub(lives.min(4) as u8 + 2);
+                let letter = select_unpredictable(boundaries[usize::from(symbol)] == 0, 3, beyond);
+                select_unpredictable(
+                    symbol == ONE,
+                    8,
+                    select_unpredictable(symbol == TWO, 2, letter),
+                )
+            }));
         }
     }
 }

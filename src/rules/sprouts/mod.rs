@@ -15,6 +15,7 @@ mod land;
 mod lanes;
 mod lines;
 mod moves;
+mod parent;
 mod part;
 mod planar;
 mod prior;

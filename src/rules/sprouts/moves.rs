@@ -5,7 +5,8 @@ use std::ops::ControlFlow::Continue;
 use super::canonical::Canonizer;
 use super::key::{DEAD, FIRST_LETTER, ONE, Symbol, TWO};
 use super::land::{Land, Region};
-use super::lines::{End, Line, Lines};
+use super::lines::{End, Line};
+use super::parent::Parent;
 use super::reduced::{Counts, Fates, Reduced};
 use crate::rules::ruleset::Flow;
 use crate::rules::sum::Sum;
@@ -22,10 +23,13 @@ impl<F: FnMut(u64, &Reduced, &mut Canonizer) -> Flow> Visit for F {}
 /// One thread's buffers for making options.
 #[derive(Default)]
 pub struct Mover {
-    land: Land,
-    /// The lives of each region of `land`.
-    lives: Vec<usize>,
-    lines: Lines,
+    parent: Parent,
+    drafter: Drafter,
+}
+
+/// Makes the options of a parent, reduced but not yet packed.
+#[derive(Default)]
+pub(super) struct Drafter {
     /// The other boundaries of the region that is being split.
     shares: Vec<Share>,
     /// The new boundaries: one after a join, two after a split.
@@ -96,20 +100,8 @@ impl OptionDraft {
 impl Mover {
     /// The canonical lands of regions that need not be reduced or connected.
     pub fn canonical(&mut self, land: &Land) -> &Sum {
-        let (position, canonizer) = self.reduce(land);
+        let (position, canonizer) = self.drafter.reduce(land);
         canonizer.pack(position)
-    }
-
-    /// As [`canonical`](Self::canonical), but returns the reduced position and the means to pack
-    /// it.
-    pub(super) fn reduce(&mut self, land: &Land) -> (&Reduced, &mut Canonizer) {
-        self.draft.restart();
-        let lives = |region: &&Region| land.lives(region) >= 2;
-        for region in land.regions.iter().filter(|region| !lives(region)) {
-            self.draft.drop_region(land.corners(region));
-        }
-        land.regions.iter().filter(lives).for_each(|region| self.draft.add_region(land, region));
-        (&self.draft.position, &mut self.draft.canonizer)
     }
 
     /// Visits the options from number `first` on, each with its number, until `visit` breaks off.
@@ -120,38 +112,46 @@ impl Mover {
         first: u64,
         mut visit: impl FnMut(u64, &Sum) -> Flow,
     ) -> Flow {
-        self.load(key);
-        self.drafts_from(first, |number, option: &Reduced, canonizer: &mut Canonizer| {
-            visit(number, canonizer.pack(option))
-        })
+        self.parent.load(key);
+        self.drafter.drafts_from(
+            &self.parent,
+            first,
+            |number, option: &Reduced, canonizer: &mut Canonizer| {
+                visit(number, canonizer.pack(option))
+            },
+        )
+    }
+}
+
+impl Drafter {
+    /// As [`Mover::canonical`], but returns the reduced position and the means to pack it.
+    pub(super) fn reduce(&mut self, land: &Land) -> (&Reduced, &mut Canonizer) {
+        self.draft.restart();
+        let lives = |region: &&Region| land.lives(region) >= 2;
+        for region in land.regions.iter().filter(|region| !lives(region)) {
+            self.draft.drop_region(land.corners(region));
+        }
+        land.regions.iter().filter(lives).for_each(|region| self.draft.add_region(land, region));
+        (&self.draft.position, &mut self.draft.canonizer)
     }
 
-    /// Unpacks a land, and lists its lines.
-    pub(super) fn load(&mut self, key: &[u64]) {
-        self.land.unpack(key);
-        self.lives.clear();
-        self.lives.extend(self.land.regions.iter().map(|region| self.land.lives(region)));
-        self.lines.find(&self.land);
-    }
-
-    /// Numbers the options in the order that suits a search.
-    pub(super) fn sort(&mut self) {
-        self.lines.sort(&self.land, &self.lives);
-    }
-
-    /// Visits the options of the loaded land, not yet packed.
-    pub(super) fn drafts_from(&mut self, first: u64, mut visit: impl Visit) -> Flow {
+    /// Visits the options from number `first` on.
+    pub(super) fn drafts_from(
+        &mut self,
+        parent: &Parent,
+        first: u64,
+        mut visit: impl Visit,
+    ) -> Flow {
         let mut number = 0_u64;
-        for place in 0..self.lines.list.len() {
-            let line = self.lines.list[place];
+        for &line in &parent.lines.list {
             let end = number.saturating_add(line.options);
             if end > first {
                 self.draft.restart();
                 if line.is_split {
-                    self.cut(line.ends);
-                    self.share_out(line, number, first, &mut visit)?;
+                    self.cut(parent, line.ends);
+                    self.share_out(parent, line, number, first, &mut visit)?;
                 } else {
-                    self.join(line);
+                    self.join(parent, line);
                     visit(number, &self.draft.position, &mut self.draft.canonizer)?;
                 }
             }
@@ -160,13 +160,14 @@ impl Mover {
         Continue(())
     }
 
-    fn join(&mut self, line: Line) {
-        let Region { mut zeros, boundaries } = self.land.regions[usize::from(line.region)].clone();
+    fn join(&mut self, parent: &Parent, line: Line) {
+        let Region { mut zeros, boundaries } =
+            parent.land.regions[usize::from(line.region)].clone();
         let (walk, places) = (&mut self.walks[0], line.ends.map(End::place));
         walk.clear();
         for (end, place) in places.into_iter().enumerate() {
             if let Some((boundary, corner)) = place {
-                let old = self.land.boundary(boundary);
+                let old = parent.land.boundary(boundary);
                 let spot = self.draft.use_life(old[corner], end);
                 walk.push(spot);
                 walk.extend(old[corner + 1..].iter().chain(&old[..corner]));
@@ -176,23 +177,23 @@ impl Mover {
                 walk.extend([ONE, MIDDLE]);
             }
         }
-        self.add_other_regions(line.region.into());
+        self.add_other_regions(parent, line.region.into());
         // A reduced region with two boundaries has four lives or more, so it lives on.
         let joined = places.map(|end| end.map(|(boundary, _)| boundary));
         self.draft.position.add_boundary(&self.walks[0], &self.draft.fates);
-        self.draft.add_boundaries(&self.land, boundaries.filter(|&b| !joined.contains(&Some(b))));
+        self.draft.add_boundaries(&parent.land, boundaries.filter(|&b| !joined.contains(&Some(b))));
         self.draft.position.end_region(zeros);
     }
 
     /// Makes the two boundaries that a split leaves.
-    fn cut(&mut self, ends: [End; 2]) {
+    fn cut(&mut self, parent: &Parent, ends: [End; 2]) {
         let [inner, outer] = &mut self.walks;
         inner.clear();
         outer.clear();
         let [Some((boundary, from)), Some((_, to))] = ends.map(End::place) else {
             return self.walks.iter_mut().for_each(|walk| walk.extend([ENDS[0], MIDDLE]));
         };
-        let (old, mut ends) = (self.land.boundary(boundary), [DEAD; 2]);
+        let (old, mut ends) = (parent.land.boundary(boundary), [DEAD; 2]);
         if from != to {
             ends = [self.draft.use_life(old[from], 0), self.draft.use_life(old[to], 1)];
             inner.extend(&old[from + 1..to]);
@@ -206,20 +207,21 @@ impl Mover {
     /// way has this `number`. If the sides are alike, a way and its opposite are one option.
     fn share_out(
         &mut self,
+        parent: &Parent,
         line: Line,
         mut number: u64,
         first: u64,
         visit: &mut impl Visit,
     ) -> Flow {
         let (region, cut) = (usize::from(line.region), line.ends[0].place().map(|place| place.0));
-        let zeros = self.land.regions[region].zeros - u8::from(cut.is_none());
+        let zeros = parent.land.regions[region].zeros - u8::from(cut.is_none());
         let zero_counts = if line.is_even { zeros / 2 } else { zeros } + 1;
         self.shares.clear();
-        self.shares.extend(self.lines.runs(region).iter().map(|run| {
+        self.shares.extend(parent.lines.runs(region).iter().map(|run| {
             let is_cut = usize::from(Some(run.first) == cut);
             Share { first: run.first + is_cut, count: run.count - is_cut, inside: 0 }
         }));
-        self.add_other_regions(region);
+        self.add_other_regions(parent, region);
         let others = self.draft.position.counts;
         let live = |&symbol: &Symbol| symbol != MIDDLE && self.draft.fates.of(symbol) != DEAD;
         let bare = self.walks.each_ref().map(|walk| !walk.iter().any(live));
@@ -239,7 +241,7 @@ impl Mover {
                     self.draft.position.add_boundary(&self.walks[side], &self.draft.fates);
                     for &Share { first, count, inside } in &self.shares {
                         let cuts = [first, first + inside, first + count];
-                        self.draft.add_boundaries(&self.land, cuts[side]..cuts[side + 1]);
+                        self.draft.add_boundaries(&parent.land, cuts[side]..cuts[side + 1]);
                     }
                     self.draft.position.end_region(sides[side].1);
                 }
@@ -255,23 +257,23 @@ impl Mover {
 
     /// Adds the regions that are not in play. They lose the letters at the ends of the line, and
     /// some die of it.
-    fn add_other_regions(&mut self, in_play: usize) {
+    fn add_other_regions(&mut self, parent: &Parent, in_play: usize) {
         let killed = self.draft.changed.len();
         let (mut dead, mut deaths) = ([in_play; 2], 0);
-        for (number, region) in self.land.regions.iter().enumerate() {
-            if number != in_play && self.lives[number] < 2 + killed {
-                let corners = self.land.corners(region);
+        for (number, region) in parent.land.regions.iter().enumerate() {
+            if number != in_play && parent.lives[number] < 2 + killed {
+                let corners = parent.land.corners(region);
                 let lost = corners.iter().filter(|&&s| self.draft.fates.of(s) == DEAD).count();
-                if self.lives[number] < 2 + lost {
+                if parent.lives[number] < 2 + lost {
                     self.draft.drop_region(corners);
                     dead[deaths] = number;
                     deaths += 1;
                 }
             }
         }
-        for (number, region) in self.land.regions.iter().enumerate() {
+        for (number, region) in parent.land.regions.iter().enumerate() {
             if number != in_play && !dead.contains(&number) {
-                self.draft.add_region(&self.land, region);
+                self.draft.add_region(&parent.land, region);
             }
         }
     }

@@ -6,7 +6,8 @@ use super::canonical::Canonizer;
 use super::equal_parts::EqualParts;
 use super::key;
 use super::land::Land;
-use super::moves::Mover;
+use super::moves::Drafter;
+use super::parent::RecentParents;
 use super::reduced::Reduced;
 use super::replacer::{self, Replacer};
 use super::ruleset::Sprouts;
@@ -19,7 +20,8 @@ use crate::value::{Nimber, Play};
 #[derive(Default)]
 struct Buffers {
     land: Land,
-    mover: Mover,
+    parents: RecentParents,
+    drafter: Drafter,
     replacer: Replacer,
     results: [Box<Reduced>; 2],
 }
@@ -33,15 +35,18 @@ impl Shortcuts for Sprouts {
         scratch: &mut Scratch,
         visit: &mut dyn FnMut(u64, &Sum, Nimber) -> Flow,
     ) -> Flow {
-        let Buffers { mover, replacer, results, .. } = scratch.get();
-        let parts = replacer::takes(key).then(|| EqualParts::of(play));
-        mover.load(key);
-        mover.sort();
-        mover.drafts_from(first, |number, option: &Reduced, canonizer: &mut Canonizer| {
-            let (option, nimber) =
-                parts.map_or((option, 0), |parts| replacer.simplify(option, parts, results));
-            visit(number, canonizer.pack(option), Nimber(nimber.into()))
-        })
+        let Buffers { parents, drafter, replacer, results, .. } = scratch.get();
+        let sorted = parents.get(key);
+        let parts = sorted.may_simplify.then(|| EqualParts::of(play));
+        drafter.drafts_from(
+            &sorted.parent,
+            first,
+            |number, option: &Reduced, canonizer: &mut Canonizer| {
+                let (option, nimber) =
+                    parts.map_or((option, 0), |parts| replacer.simplify(option, parts, results));
+                visit(number, canonizer.pack(option), Nimber(nimber.into()))
+            },
+        )
     }
 
     fn literal_option(
@@ -50,13 +55,16 @@ impl Shortcuts for Sprouts {
         number: u64,
         scratch: &mut Scratch,
     ) -> Option<Vec<Box<[u64]>>> {
-        let (Buffers { mover, .. }, mut found) = (scratch.get(), None);
-        mover.load(key);
-        mover.sort();
-        _ = mover.drafts_from(number, |_, option: &Reduced, canonizer: &mut Canonizer| {
-            found = Some(canonizer.pack(option).parts().map(Box::from).collect());
-            Break(())
-        });
+        let (Buffers { parents, drafter, .. }, mut found) = (scratch.get(), None);
+        let parent = &parents.get(key).parent;
+        _ = drafter.drafts_from(
+            parent,
+            number,
+            |_, option: &Reduced, canonizer: &mut Canonizer| {
+                found = Some(canonizer.pack(option).parts().map(Box::from).collect());
+                Break(())
+            },
+        );
         found
     }
 
@@ -66,13 +74,13 @@ impl Shortcuts for Sprouts {
         play: Play,
         scratch: &'s mut Scratch,
     ) -> Option<(&'s [u64], Nimber)> {
-        let Buffers { land, mover, replacer, results } = scratch.get();
+        let Buffers { land, drafter, replacer, results, .. } = scratch.get();
         land.unpack(key);
         // A part and the rest are two regions at least.
         if land.regions.len() < 2 || !replacer::takes(key) || !land.has_paired_letters() {
             return None;
         }
-        let (position, canonizer) = mover.reduce(land);
+        let (position, canonizer) = drafter.reduce(land);
         let (simplest, nimber) = replacer.simplify(position, EqualParts::of(play), results);
         if std::ptr::eq(simplest, position) {
             return None;
@@ -93,13 +101,13 @@ impl Shortcuts for Sprouts {
         if key::most_zeros(key) < PERIOD || !replacer::takes(key) {
             return;
         }
-        let Buffers { land, mover, replacer, results } = scratch.get();
+        let Buffers { land, drafter, replacer, results, .. } = scratch.get();
         land.unpack(key);
         for region in 0..land.regions.len() {
             let zeros = land.regions[region].zeros;
             let Some(fewer) = zeros.checked_sub(PERIOD) else { continue };
             land.regions[region].zeros = fewer;
-            let (position, canonizer) = mover.reduce(land);
+            let (position, canonizer) = drafter.reduce(land);
             let (simplest, nimber) = replacer.simplify(position, EqualParts::of(play), results);
             if visit(canonizer.pack(simplest), Nimber(nimber.into())).is_break() {
                 return;
@@ -109,10 +117,10 @@ impl Shortcuts for Sprouts {
     }
 
     fn replacements(&self, key: &[u64], play: Play, scratch: &mut Scratch) -> Vec<Replacement> {
-        let Buffers { land, mover, replacer, results: [result, last] } = scratch.get();
+        let Buffers { land, drafter, replacer, results: [result, last], .. } = scratch.get();
         let mut steps = Vec::new();
         land.unpack(key);
-        let literal = mover.reduce(land).0;
+        let literal = drafter.reduce(land).0;
         while replacer::takes(key) {
             let position = if steps.is_empty() { literal } else { &*last };
             let Some((gone, nimber)) = replacer.step(position, EqualParts::of(play), result) else {
