@@ -3,14 +3,19 @@
 //! A land is written breadth-first from its corner of highest colour, and the colours settle each
 //! choice on the way. Equal colours are settled by position, so a land may have more than one key.
 //! That costs time only: a key always spells out the land itself.
+#![allow(clippy::inline_always)] // A kernel gets its instruction set from the function it is inlined into.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use fearless_simd::{Simd, dispatch};
+
 use super::colouring::{Colouring, UNNAMED};
 use super::key::{END_BOUNDARY, END_REGION, FIRST_LETTER, ZEROS};
+use super::lanes::Lanes;
 use super::reduced::{At, Reduced, Slots};
 use crate::rules::sum::Sum;
+use crate::runtime::machine::vector_level;
 
 /// Room for 480 corners, each with a boundary and a region of its own.
 const KEY_WORDS: usize = 256;
@@ -37,9 +42,26 @@ struct KeyCursor {
 impl Canonizer {
     /// The keys of the position's lands.
     pub(super) fn pack(&mut self, position: &Reduced) -> &Sum {
+        dispatch!(vector_level(), simd => self.pack_lanes(position, Lanes::of(simd, position).as_ref()))
+    }
+
+    /// As [`pack`](Self::pack), given the position's lanes if it has any.
+    #[inline(always)]
+    pub(super) fn pack_lanes<S: Simd>(
+        &mut self,
+        position: &Reduced,
+        lanes: Option<&Lanes<S>>,
+    ) -> &mut Sum {
+        let root = match lanes {
+            Some(lanes) => self.corners.colour_lanes(lanes),
+            None => self.corners.colour(position),
+        };
+        self.write_lands(position, root)
+    }
+
+    fn write_lands(&mut self, position: &Reduced, mut root: At) -> &mut Sum {
         self.lands.clear();
         let mut regions_left = self.write_bare_regions(position);
-        let mut root = self.corners.colour(position);
         while regions_left > 0 {
             regions_left -= self.write_land(position, root);
             if regions_left > 0 {
@@ -48,7 +70,7 @@ impl Canonizer {
                 root = corners.max_by_key(|&at| self.corners.colours[at]).unwrap_or(root);
             }
         }
-        &self.lands
+        &mut self.lands
     }
 
     /// Packs each region without corners, which is a land by itself. Returns the number of the

@@ -6,12 +6,11 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x64, u16x16, u32x16};
+use fearless_simd::{u8x16, u8x64, u16x16, u32x16};
 
 use super::key::FIRST_LETTER;
 use super::lanes::{self, LANES, Lanes};
 use super::reduced::{At, Reduced, Slots};
-use crate::runtime::machine::vector_level;
 
 /// Rounds of colour refinement.
 const ROUNDS: usize = 2;
@@ -39,16 +38,6 @@ fn mix(x: u32) -> u32 {
 }
 
 impl Colouring {
-    /// Links and colours the corners. Returns the last corner of the highest colour.
-    #[inline]
-    pub(super) fn colour(&mut self, position: &Reduced) -> At {
-        if lanes::fits(position) {
-            dispatch!(vector_level(), simd => self.colour_lanes(&Lanes::of(simd, position)))
-        } else {
-            self.colour_singly(position)
-        }
-    }
-
     /// Links each corner to its neighbours, and gives it the sizes of its boundary and region.
     fn link(&mut self, position: &Reduced) {
         for region in 0..position.counts.regions {
@@ -67,7 +56,8 @@ impl Colouring {
         }
     }
 
-    fn colour_singly(&mut self, position: &Reduced) -> At {
+    /// Links and colours the corners. Returns the last corner of the highest colour.
+    pub(super) fn colour(&mut self, position: &Reduced) -> At {
         self.link(position);
         let corners = 0..position.counts.corners;
         for at in corners.clone() {
@@ -105,9 +95,9 @@ impl Colouring {
         highest as At
     }
 
-    /// The same as [`colour_singly`](Self::colour_singly), for all corners at once.
+    /// The same as [`colour`](Self::colour), for all corners at once.
     #[inline(always)]
-    fn colour_lanes<S: Simd>(&mut self, lanes: &Lanes<S>) -> At {
+    pub(super) fn colour_lanes<S: Simd>(&mut self, lanes: &Lanes<S>) -> At {
         let &Lanes { used, symbols, mates, regions, zeros, boundary, region } = lanes;
         let simd = symbols.simd;
         let corners = lanes::numbers(simd);

@@ -32,10 +32,6 @@ pub(super) struct Run<S: Simd> {
     pub(super) last: u8x16<S>,
 }
 
-pub(super) fn fits(position: &Reduced) -> bool {
-    usize::from(position.counts.corners.max(position.counts.regions)) <= LANES
-}
-
 /// 0, 1, 2, …
 #[inline(always)]
 pub(super) fn numbers<S: Simd>(simd: S) -> u8x16<S> {
@@ -53,10 +49,13 @@ pub(super) fn running_sums<S: Simd, V: SimdInt<S>>(mut sums: V) -> V {
 }
 
 impl<S: Simd> Lanes<S> {
-    /// The position must [fit](fits).
+    /// None if the position has too many corners or regions.
     #[inline(always)]
-    pub(super) fn of(simd: S, position: &Reduced) -> Self {
+    pub(super) fn of(simd: S, position: &Reduced) -> Option<Self> {
         let (counts, corners) = (position.counts, numbers(simd));
+        if usize::from(counts.corners.max(counts.regions)) > LANES {
+            return None;
+        }
         let used = corners.simd_lt(counts.corners as u8);
         let symbols = u8x16::from_slice(simd, &position.symbols.0[..LANES]);
         let symbols = used.select(symbols, u8x16::splat(simd, DEAD));
@@ -66,7 +65,7 @@ impl<S: Simd> Lanes<S> {
         let last_boundary = narrowed(simd, &position.first_boundary.0[1..]) - 1;
         let boundaries = run_of(corners, first_corner, counts.boundaries);
         let regions = run_of(boundaries, first_boundary, counts.regions);
-        Self {
+        Some(Self {
             used,
             symbols,
             mates: mates(symbols),
@@ -80,7 +79,7 @@ impl<S: Simd> Lanes<S> {
                 first: first_corner.swizzle_dyn(first_boundary).swizzle_dyn(regions),
                 last: last_corner.swizzle_dyn(last_boundary).swizzle_dyn(regions),
             },
-        }
+        })
     }
 }
 

@@ -15,6 +15,7 @@ mod land;
 mod lanes;
 mod lines;
 mod moves;
+mod outline;
 mod parent;
 mod part;
 mod planar;
@@ -23,6 +24,7 @@ mod reduced;
 mod replacer;
 mod ruleset;
 mod shortcuts;
+mod simplifier;
 pub(crate) mod strings;
 #[cfg(test)]
 mod tests;

@@ -11,6 +11,7 @@ use super::parent::RecentParents;
 use super::reduced::Reduced;
 use super::replacer::{self, Replacer};
 use super::ruleset::Sprouts;
+use super::simplifier::Simplifier;
 use crate::rules::erased::Scratch;
 use crate::rules::ruleset::Flow;
 use crate::rules::shortcuts::{Replacement, Shortcuts};
@@ -24,6 +25,11 @@ struct Buffers {
     drafter: Drafter,
     replacer: Replacer,
     results: [Box<Reduced>; 2],
+    simplifiers: [Option<Simplifier>; 2],
+}
+
+fn simplifier(simplifiers: &mut [Option<Simplifier>; 2], play: Play) -> &mut Simplifier {
+    simplifiers[play as usize].get_or_insert_with(|| Simplifier::new(play))
 }
 
 impl Shortcuts for Sprouts {
@@ -35,16 +41,18 @@ impl Shortcuts for Sprouts {
         scratch: &mut Scratch,
         visit: &mut dyn FnMut(u64, &Sum, Nimber) -> Flow,
     ) -> Flow {
-        let Buffers { parents, drafter, replacer, results, .. } = scratch.get();
+        let Buffers { parents, drafter, simplifiers, .. } = scratch.get();
         let sorted = parents.get(key);
-        let parts = sorted.may_simplify.then(|| EqualParts::of(play));
+        let mut simplifier = sorted.may_simplify.then(|| simplifier(simplifiers, play));
         drafter.drafts_from(
             &sorted.parent,
             first,
             |number, option: &Reduced, canonizer: &mut Canonizer| {
-                let (option, nimber) =
-                    parts.map_or((option, 0), |parts| replacer.simplify(option, parts, results));
-                visit(number, canonizer.pack(option), Nimber(nimber.into()))
+                let (lands, nimber) = match &mut simplifier {
+                    Some(simplifier) => simplifier.pack(option, canonizer),
+                    None => (canonizer.pack(option), Nimber::ZERO),
+                };
+                visit(number, lands, nimber)
             },
         )
     }
@@ -101,15 +109,15 @@ impl Shortcuts for Sprouts {
         if key::most_zeros(key) < PERIOD || !replacer::takes(key) {
             return;
         }
-        let Buffers { land, drafter, replacer, results, .. } = scratch.get();
+        let Buffers { land, drafter, simplifiers, .. } = scratch.get();
         land.unpack(key);
         for region in 0..land.regions.len() {
             let zeros = land.regions[region].zeros;
             let Some(fewer) = zeros.checked_sub(PERIOD) else { continue };
             land.regions[region].zeros = fewer;
             let (position, canonizer) = drafter.reduce(land);
-            let (simplest, nimber) = replacer.simplify(position, EqualParts::of(play), results);
-            if visit(canonizer.pack(simplest), Nimber(nimber.into())).is_break() {
+            let (lands, nimber) = simplifier(simplifiers, play).pack(position, canonizer);
+            if visit(lands, nimber).is_break() {
                 return;
             }
             land.regions[region].zeros = zeros;
