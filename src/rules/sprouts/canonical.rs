@@ -40,22 +40,20 @@ struct KeyCursor {
 }
 
 impl Canonizer {
-    /// The keys of the position's lands.
-    pub(super) fn pack(&mut self, position: &Reduced) -> &Sum {
-        dispatch!(vector_level(), simd => self.pack_lanes(position, Lanes::of(simd, position).as_ref()))
+    /// The keys of the position's lands, in a buffer that the caller may swap for another.
+    pub(super) fn pack(&mut self, position: &Reduced) -> &mut Sum {
+        dispatch!(vector_level(), simd => if let Some(lanes) = Lanes::of(simd, position) {
+            self.pack_lanes(position, &lanes)
+        } else {
+            let root = self.corners.colour(position);
+            self.write_lands(position, root)
+        })
     }
 
-    /// As [`pack`](Self::pack), given the position's lanes if it has any.
+    /// As [`pack`](Self::pack), for a small position whose lanes are at hand.
     #[inline(always)]
-    pub(super) fn pack_lanes<S: Simd>(
-        &mut self,
-        position: &Reduced,
-        lanes: Option<&Lanes<S>>,
-    ) -> &mut Sum {
-        let root = match lanes {
-            Some(lanes) => self.corners.colour_lanes(lanes),
-            None => self.corners.colour(position),
-        };
+    pub(super) fn pack_lanes<S: Simd>(&mut self, position: &Reduced, lanes: &Lanes<S>) -> &mut Sum {
+        let root = self.corners.colour_lanes(lanes);
         self.write_lands(position, root)
     }
 
@@ -121,6 +119,10 @@ impl Canonizer {
         } else {
             let others = boundaries.map(|b| position.walk(b)).filter(|walk| !walk.contains(&entry));
             let way = way.unwrap_or_else(|| {
+                // A boundary of one or two corners reads alike both ways.
+                if others.clone().all(|corners| corners.len() <= 2) {
+                    return 0;
+                }
                 let score = |way| {
                     let starts = others.clone().map(|corners| self.best_start(corners, way).0);
                     starts.fold(0, u64::wrapping_add)

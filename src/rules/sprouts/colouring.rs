@@ -1,12 +1,12 @@
 //! Colours the corners of a position by hashing their surroundings, which no choice of names, order
-//! or mirror changes. The colours decide the keys, so they may never change.
+//! or mirror changes. The colours decide the keys, which stores hold.
 #![allow(clippy::inline_always)] // A kernel gets its instruction set from the function it is inlined into.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u16x16, u32x16};
+use fearless_simd::{u8x16, u8x64, u32x16};
 
 use super::key::FIRST_LETTER;
 use super::lanes::{self, LANES, Lanes};
@@ -14,7 +14,7 @@ use super::reduced::{At, Reduced, Slots};
 
 /// Rounds of colour refinement.
 const ROUNDS: usize = 2;
-/// Set in every colour.
+/// Set in every colour, and in no name of a letter.
 pub(super) const UNNAMED: u32 = 1 << 31;
 const MULTIPLIER: u32 = 0x9e37_79b1;
 
@@ -42,13 +42,13 @@ impl Colouring {
     fn link(&mut self, position: &Reduced) {
         for region in 0..position.counts.regions {
             let (zeros, corners) = (position.zeros[region], position.corners_of(region));
-            let shape = u32::from(zeros) << 24 | u32::from(corners.end - corners.start) << 14;
+            let shape = u32::from(zeros) << 24 | (corners.end - corners.start) << 14;
             for boundary in position.boundaries_of(region) {
                 let Range { start, end } = position.walk(boundary);
                 for at in start..end {
                     (self.steps[0][at], self.steps[1][at]) = (at + 1, at.wrapping_sub(1));
                     self.regions[at] = region;
-                    self.colours[at] = shape | u32::from(end - start) << 4;
+                    self.colours[at] = shape | (end - start) << 4;
                     self.last_corner[position.symbols[at].into()] = at;
                 }
                 (self.steps[0][end - 1], self.steps[1][start]) = (start, end - 1);
@@ -89,7 +89,7 @@ impl Colouring {
                 let region = self.region_colours[self.regions[at]].rotate_left(21);
                 let colour = mix(self.old_colours[at] ^ mate ^ region) | UNNAMED;
                 self.colours[at] = colour;
-                highest = highest.max(u64::from(colour) << 16 | u64::from(at));
+                highest = highest.max(u64::from(colour) << 32 | u64::from(at));
             }
         }
         highest as At
@@ -103,10 +103,10 @@ impl Colouring {
         let corners = lanes::numbers(simd);
         let next = corners.simd_eq(boundary.last).select(boundary.first, corners + 1);
         let previous = corners.simd_eq(boundary.first).select(boundary.last, corners - 1);
-        halves(next).store_slice(&mut self.steps[0].0[..LANES]);
-        halves(previous).store_slice(&mut self.steps[1].0[..LANES]);
-        halves(mates).store_slice(&mut self.mates.0[..LANES]);
-        halves(regions).store_slice(&mut self.regions.0[..LANES]);
+        words(next).store_slice(&mut self.steps[0].0[..LANES]);
+        words(previous).store_slice(&mut self.steps[1].0[..LANES]);
+        words(mates).store_slice(&mut self.mates.0[..LANES]);
+        words(regions).store_slice(&mut self.regions.0[..LANES]);
 
         let kind = symbols.min(FIRST_LETTER);
         let kind = regions.swizzle_dyn(mates).simd_eq(regions).select(kind, kind + 1);
@@ -120,6 +120,7 @@ impl Colouring {
         for _ in 0..ROUNDS {
             let around = next.of(colours) + previous.of(colours);
             let old = mix_all(rotated(colours, 7) ^ around ^ rotated(mates.of(colours), 19));
+            // A region's corners are consecutive, so its sum is a difference of running sums.
             let sums = lanes::running_sums(old);
             let region = last.of(sums) - first.of(sums - old);
             colours = mix_all(old ^ rotated(mates.of(old), 11) ^ rotated(region, 21)) | UNNAMED;
@@ -147,14 +148,9 @@ impl<S: Simd> Gather<S> {
 }
 
 #[inline(always)]
-fn halves<S: Simd>(bytes: u8x16<S>) -> u16x16<S> {
-    let (low, high) = bytes.widen();
-    low.combine(high)
-}
-
-#[inline(always)]
 fn words<S: Simd>(bytes: u8x16<S>) -> u32x16<S> {
-    let (low, high) = halves(bytes).widen();
+    let (low, high) = bytes.widen();
+    let (low, high) = low.combine(high).widen();
     low.combine(high)
 }
 
@@ -166,4 +162,36 @@ fn mix_all<S: Simd>(x: u32x16<S>) -> u32x16<S> {
 #[inline(always)]
 fn rotated<S: Simd>(x: u32x16<S>, bits: u32) -> u32x16<S> {
     x << bits | x >> (32 - bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::rules::sprouts::tests::each_draft;
+    use crate::runtime::machine::vector_level;
+
+    #[test]
+    fn vectors_give_the_links_and_colours_of_the_plain_loops() {
+        let (mut plain, mut fast) = <(Box<Colouring>, Box<Colouring>)>::default();
+        let mut sizes = [0; LANES + 1];
+        each_draft(1, |position, _| {
+            let (root, corners) = (plain.colour(position), position.counts.corners as usize);
+            let all = |of: &Colouring| {
+                [&of.steps[0], &of.steps[1], &of.mates, &of.regions, &of.colours]
+                    .map(|slots| slots.0[..corners].to_vec())
+            };
+            for level in [Level::baseline(), vector_level()] {
+                let found = dispatch!(level, simd => {
+                    Lanes::of(simd, position).map(|lanes| fast.colour_lanes(&lanes))
+                });
+                let Some(found) = found else { return assert!(corners > LANES) };
+                assert!(corners == 0 || found == root);
+                assert_eq!(all(&fast), all(&plain));
+                sizes[corners] += 1;
+            }
+        });
+        assert!(sizes.iter().all(|&count| count > 0), "{sizes:?}");
+    }
 }

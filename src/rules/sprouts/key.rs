@@ -3,6 +3,8 @@
 //! A region is an optional `ZEROS, count`, its boundaries each closed by `END_BOUNDARY`, and
 //! `END_REGION`. Letters are numbered from `FIRST_LETTER` in order of first use.
 
+use std::hint::select_unpredictable;
+
 /// The most live spots in a land that is given as input. A spot yields at most two letters in the
 /// rest of the game, so every follower has at most 240 letters, and 480 corners.
 pub(crate) const MAX_SPOTS: u64 = 120;
@@ -35,31 +37,30 @@ pub(super) fn bytes(key: &[u64]) -> &[u8] {
     bytemuck::cast_slice(key)
 }
 
-pub(crate) fn lives(key: &[u64]) -> u64 {
-    let (mut lives, mut last_letter) = (0, TWO);
-    let mut bytes = bytes(key).iter();
-    while let Some(&byte) = bytes.next() {
-        match byte {
-            ZEROS => lives += 3 * bytes.next().map_or(0, |&count| u64::from(count)),
-            ONE => lives += 2,
-            TWO => lives += 1,
-            _ => last_letter = last_letter.max(byte),
-        }
-    }
-    lives + u64::from(last_letter - TWO)
+/// What a key has in all its regions together.
+pub(super) struct Totals {
+    pub(super) lives: u64,
+    pub(super) letters: u8,
 }
 
-/// The most zeros in any one region.
-pub(super) fn most_zeros(key: &[u64]) -> u8 {
-    let counts = bytes(key).windows(2).filter(|pair| pair[0] == ZEROS).map(|pair| pair[1]);
-    counts.max().unwrap_or(0)
-}
-
-pub(super) fn letters(key: &[u64]) -> u8 {
-    let (mut last, mut is_count) = (TWO, false);
+pub(super) fn totals(key: &[u64]) -> Totals {
+    let (mut lives, mut last_letter, mut is_count) = (0, TWO, false);
     for &byte in bytes(key) {
-        last = if is_count { last } else { last.max(byte) };
-        is_count = !is_count && byte == ZEROS;
+        let of_spot = 2 * u64::from(byte == ONE) + u64::from(byte == TWO);
+        lives += select_unpredictable(is_count, 3 * u64::from(byte), of_spot);
+        last_letter = last_letter.max(select_unpredictable(is_count, DEAD, byte));
+        is_count = !is_count & (byte == ZEROS);
     }
-    last - TWO
+    let letters = last_letter - TWO;
+    Totals { lives: lives + u64::from(letters), letters }
+}
+
+pub(crate) fn lives(key: &[u64]) -> u64 {
+    totals(key).lives
+}
+
+/// False only if no region has `count` zeros or more.
+pub(super) fn may_have_zeros(key: &[u64], count: u8) -> bool {
+    let pairs = bytes(key).iter().zip(bytes(key).iter().skip(1));
+    pairs.fold(false, |found, (&byte, &next)| found | (byte == ZEROS) & (next >= count))
 }

@@ -99,13 +99,12 @@ impl Land {
     }
 
     pub(super) fn lives(&self, region: &Region) -> usize {
-        let corners = self.corners(region);
-        let lives = |(at, &symbol): (usize, &Symbol)| match symbol {
-            ONE => 2,
-            FIRST_LETTER.. => usize::from(!corners[..at].contains(&symbol)),
-            _ => 1,
-        };
-        3 * usize::from(region.zeros) + corners.iter().enumerate().map(lives).sum::<usize>()
+        let (mut lives, mut is_met) = (3 * usize::from(region.zeros), [false; 256]);
+        for &symbol in self.corners(region) {
+            let again = std::mem::replace(&mut is_met[usize::from(symbol)], symbol >= FIRST_LETTER);
+            lives += usize::from(!again) + usize::from(symbol == ONE);
+        }
+        lives
     }
 
     /// Whether it has the shape of a land, as a key from a file may not: no boundary is empty, each

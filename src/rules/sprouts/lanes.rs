@@ -5,14 +5,14 @@
 #![allow(clippy::inline_always)] // A kernel gets its instruction set from the function it is inlined into.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x16, u8x16, u16x8};
+use fearless_simd::{mask8x16, u8x16, u32x4};
 
 use super::key::{DEAD, FIRST_LETTER};
 use super::reduced::{At, Reduced};
 
 pub(super) const LANES: usize = 16;
 
-/// What is known of each corner. Lanes that are not `used` hold anything.
+/// What is known of each corner. Lanes that are not `used` may hold anything.
 pub(super) struct Lanes<S: Simd> {
     pub(super) used: mask8x16<S>,
     pub(super) symbols: u8x16<S>,
@@ -53,7 +53,7 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub(super) fn of(simd: S, position: &Reduced) -> Option<Self> {
         let (counts, corners) = (position.counts, numbers(simd));
-        if usize::from(counts.corners.max(counts.regions)) > LANES {
+        if counts.corners.max(counts.regions) as usize > LANES {
             return None;
         }
         let used = corners.simd_lt(counts.corners as u8);
@@ -83,9 +83,11 @@ impl<S: Simd> Lanes<S> {
     }
 }
 
+/// The first 16 places as bytes.
 #[inline(always)]
 fn narrowed<S: Simd>(simd: S, places: &[At]) -> u8x16<S> {
-    u16x8::from_slice(simd, &places[..8]).relaxed_narrow(u16x8::from_slice(simd, &places[8..16]))
+    let quarter = |at: usize| u32x4::from_slice(simd, &places[at..at + 4]);
+    quarter(0).relaxed_narrow(quarter(4)).relaxed_narrow(quarter(8).relaxed_narrow(quarter(12)))
 }
 
 /// The last of `count` runs that starts at or before each place, by binary search.
@@ -100,6 +102,7 @@ fn run_of<S: Simd>(places: u8x16<S>, starts: u8x16<S>, count: At) -> u8x16<S> {
     run
 }
 
+/// Compares each corner with all others.
 #[inline(always)]
 fn mates<S: Simd>(symbols: u8x16<S>) -> u8x16<S> {
     let (corners, none) = (numbers(symbols.simd), u8x16::splat(symbols.simd, 0));

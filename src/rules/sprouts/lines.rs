@@ -124,11 +124,8 @@ impl Lines {
             self.delays.extend(land.corners(region).iter().map(|&symbol| {
                 let beyond = around[usize::from(symbol)].wrapping_sub(lives.min(4) as u8 + 2);
                 let letter = select_unpredictable(boundaries[usize::from(symbol)] == 0, 3, beyond);
-                select_unpredictable(
-                    symbol == ONE,
-                    8,
-                    select_unpredictable(symbol == TWO, 2, letter),
-                )
+                let other = select_unpredictable(symbol == TWO, 2, letter);
+                select_unpredictable(symbol == ONE, 8, other)
             }));
         }
     }

@@ -15,11 +15,6 @@ use crate::rules::sum::Sum;
 const MIDDLE: Symbol = 255;
 const ENDS: [Symbol; 2] = [254, 253];
 
-/// Takes an option's number, the option, and what is needed to pack it.
-pub(super) trait Visit: FnMut(u64, &Reduced, &mut Canonizer) -> Flow {}
-
-impl<F: FnMut(u64, &Reduced, &mut Canonizer) -> Flow> Visit for F {}
-
 /// One thread's buffers for making options.
 #[derive(Default)]
 pub struct Mover {
@@ -79,7 +74,9 @@ impl OptionDraft {
 
     #[inline]
     fn add_boundaries(&mut self, land: &Land, boundaries: impl Iterator<Item = usize>) {
-        boundaries.for_each(|b| self.position.add_boundary(land.boundary(b), &self.fates));
+        for boundary in boundaries {
+            self.position.add_boundary(land.boundary(boundary), &self.fates);
+        }
     }
 
     #[inline]
@@ -113,13 +110,9 @@ impl Mover {
         mut visit: impl FnMut(u64, &Sum) -> Flow,
     ) -> Flow {
         self.parent.load(key);
-        self.drafter.drafts_from(
-            &self.parent,
-            first,
-            |number, option: &Reduced, canonizer: &mut Canonizer| {
-                visit(number, canonizer.pack(option))
-            },
-        )
+        self.drafter.drafts_from(&self.parent, first, |number, option, canonizer| {
+            visit(number, canonizer.pack(option))
+        })
     }
 }
 
@@ -135,12 +128,12 @@ impl Drafter {
         (&self.draft.position, &mut self.draft.canonizer)
     }
 
-    /// Visits the options from number `first` on.
+    /// Visits the options from number `first` on, each with its number and the means to pack it.
     pub(super) fn drafts_from(
         &mut self,
         parent: &Parent,
         first: u64,
-        mut visit: impl Visit,
+        mut visit: impl FnMut(u64, &Reduced, &mut Canonizer) -> Flow,
     ) -> Flow {
         let mut number = 0_u64;
         for &line in &parent.lines.list {
@@ -170,7 +163,7 @@ impl Drafter {
                 let old = parent.land.boundary(boundary);
                 let spot = self.draft.use_life(old[corner], end);
                 walk.push(spot);
-                walk.extend(old[corner + 1..].iter().chain(&old[..corner]));
+                walk.extend(around(old, corner + 1, old.len() - 1));
                 walk.extend([spot, MIDDLE]);
             } else {
                 zeros -= 1;
@@ -196,10 +189,10 @@ impl Drafter {
         let (old, mut ends) = (parent.land.boundary(boundary), [DEAD; 2]);
         if from != to {
             ends = [self.draft.use_life(old[from], 0), self.draft.use_life(old[to], 1)];
-            inner.extend(&old[from + 1..to]);
+            inner.extend(around(old, from + 1, to - from - 1));
         }
         inner.extend([ends[1], MIDDLE, ends[0]]);
-        outer.extend(old[to + 1..].iter().chain(&old[..from]));
+        outer.extend(around(old, to + 1, old.len() - 1 - (to - from)));
         outer.extend([ends[0], MIDDLE, ends[1]]);
     }
 
@@ -211,7 +204,7 @@ impl Drafter {
         line: Line,
         mut number: u64,
         first: u64,
-        visit: &mut impl Visit,
+        visit: &mut impl FnMut(u64, &Reduced, &mut Canonizer) -> Flow,
     ) -> Flow {
         let (region, cut) = (usize::from(line.region), line.ends[0].place().map(|place| place.0));
         let zeros = parent.land.regions[region].zeros - u8::from(cut.is_none());
@@ -258,23 +251,29 @@ impl Drafter {
     /// Adds the regions that are not in play. They lose the letters at the ends of the line, and
     /// some die of it.
     fn add_other_regions(&mut self, parent: &Parent, in_play: usize) {
-        let killed = self.draft.changed.len();
-        let (mut dead, mut deaths) = ([in_play; 2], 0);
-        for (number, region) in parent.land.regions.iter().enumerate() {
-            if number != in_play && parent.lives[number] < 2 + killed {
-                let corners = parent.land.corners(region);
-                let lost = corners.iter().filter(|&&s| self.draft.fates.of(s) == DEAD).count();
-                if parent.lives[number] < 2 + lost {
-                    self.draft.drop_region(corners);
-                    dead[deaths] = number;
-                    deaths += 1;
-                }
+        // Only the regions beyond the ends lose a life. `in_play` stands for none.
+        let beyond = |end| {
+            self.draft.changed.get(end).map_or(in_play, |&letter| parent.beyond(letter, in_play))
+        };
+        let beyond = [beyond(0), beyond(1)];
+        let lost = 1 + usize::from(beyond[0] == beyond[1]);
+        let dead =
+            beyond.map(|number| if parent.lives[number] < 2 + lost { number } else { in_play });
+        for number in dead {
+            if number != in_play {
+                self.draft.drop_region(parent.land.corners(&parent.land.regions[number]));
             }
         }
         for (number, region) in parent.land.regions.iter().enumerate() {
-            if number != in_play && !dead.contains(&number) {
+            if (number != in_play) & (number != dead[0]) & (number != dead[1]) {
                 self.draft.add_region(&parent.land, region);
             }
         }
     }
+}
+
+/// The `count` corners of a boundary from `start` on, going round at its end.
+#[inline]
+fn around(walk: &[Symbol], start: usize, count: usize) -> impl Iterator<Item = Symbol> {
+    (start..start + count).map(|at| walk[at.min(at.wrapping_sub(walk.len()))])
 }

@@ -12,15 +12,16 @@ use super::lanes::{self, LANES, Lanes};
 use super::part::{self, HEAVIEST};
 use super::reduced::Reduced;
 
-/// A letter whose other corner is not in the outline; and one whose other corner is the first.
+/// A letter whose other corner is not in the outline.
 const OUTER_LETTER: u8 = FIRST_LETTER;
+/// Any other letter is this plus the place of its other corner.
 const INNER_LETTER: u8 = 16;
 const ENDS_BOUNDARY: u8 = 32;
 const ENDS_REGION: u8 = 64;
 const HAS_ZEROS: u8 = 128;
 
 /// The outline of all corners, with the number of each corner's region and the zeros of each
-/// region. These also tell of the regions that have no corner.
+/// region, so that regions without corners show too.
 #[inline(always)]
 pub(super) fn whole<S: Simd>(lanes: &Lanes<S>, position: &Reduced) -> [u64; 6] {
     let (simd, used) = (lanes.symbols.simd, lanes.used);
@@ -31,7 +32,8 @@ pub(super) fn whole<S: Simd>(lanes: &Lanes<S>, position: &Reduced) -> [u64; 6] {
     bytemuck::cast([corners.to_array(), regions.to_array(), zeros.to_array()])
 }
 
-/// The outline of the regions that are light enough to be in a part. Those have at most one zero.
+/// The outline of the regions that are light enough to be in a part. Two zeros are too heavy, so
+/// a flag gives their number.
 #[inline(always)]
 pub(super) fn of_light_regions<S: Simd>(lanes: &Lanes<S>) -> [u64; 2] {
     let (simd, region) = (lanes.symbols.simd, lanes.region);

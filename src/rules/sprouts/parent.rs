@@ -1,5 +1,6 @@
 //! A land that is ready to have its options made, and a cache of the last few.
 
+use super::key::Symbol;
 use super::land::Land;
 use super::lines::Lines;
 use super::replacer;
@@ -10,6 +11,8 @@ pub(super) struct Parent {
     /// The lives of each region.
     pub(super) lives: Vec<usize>,
     pub(super) lines: Lines,
+    /// For each letter, the XOR of the numbers of its two regions.
+    sides: Vec<u16>,
 }
 
 impl Parent {
@@ -19,6 +22,17 @@ impl Parent {
         self.lives.clear();
         self.lives.extend(self.land.regions.iter().map(|region| self.land.lives(region)));
         self.lines.find(&self.land);
+        self.sides.clear();
+        self.sides.resize(256, 0);
+        for (number, region) in (0..).zip(&self.land.regions) {
+            self.land.corners(region).iter().for_each(|&s| self.sides[usize::from(s)] ^= number);
+        }
+    }
+
+    /// The region of the other corner of a letter of this `region`.
+    #[inline]
+    pub(super) fn beyond(&self, letter: Symbol, region: usize) -> usize {
+        usize::from(self.sides[usize::from(letter)]) ^ region
     }
 }
 
@@ -31,15 +45,17 @@ pub(super) struct SortedParent {
     pub(super) may_simplify: bool,
 }
 
-/// The parents that a search asked for last, the latest first. Half of its calls are for one of
-/// these four, and 60 more would add only 5%.
+/// Half of a search's calls are for one of the last four parents; 60 more would add only 5%.
+const RECENT: usize = 4;
+
+/// The parents that a search asked for last, the latest first.
 #[derive(Default)]
-pub(super) struct RecentParents([Box<SortedParent>; 4]);
+pub(super) struct RecentParents([Box<SortedParent>; RECENT]);
 
 impl RecentParents {
     pub(super) fn get(&mut self, key: &[u64]) -> &SortedParent {
         let place = self.0.iter().position(|recent| recent.key == key);
-        self.0[..=place.unwrap_or(3)].rotate_right(1);
+        self.0[..=place.unwrap_or(RECENT - 1)].rotate_right(1);
         let latest = &mut *self.0[0];
         if place.is_none() {
             let parent = &mut latest.parent;
@@ -50,5 +66,26 @@ impl RecentParents {
             latest.key.extend(key);
         }
         latest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::sprouts::tests::random_lands;
+
+    #[test]
+    fn a_recent_parent_has_the_lines_of_a_new_one() {
+        let (lands, mut random) = (random_lands(3), fastrand::Rng::with_seed(3));
+        let (mut recent, mut found) = (RecentParents::default(), 0);
+        let lines = |sorted: &SortedParent| -> Vec<_> {
+            sorted.parent.lines.list.iter().map(|line| (line.ends, line.region)).collect()
+        };
+        for near in lands.windows(2 * RECENT) {
+            let key = random.choice(near).unwrap();
+            found += usize::from(recent.0.iter().any(|sorted| sorted.key == *key));
+            assert!(lines(recent.get(key)) == lines(RecentParents::default().get(key)));
+        }
+        assert!(found > lands.len() / 10, "{found}");
     }
 }

@@ -9,7 +9,7 @@ use super::key::{DEAD, FIRST_LETTER, ONE, Symbol, TWO};
 use super::land::Land;
 
 /// The number of a corner, a boundary or a region.
-pub(super) type At = u16;
+pub(super) type At = u32;
 
 const CAPACITY: usize = 512;
 const _: () = assert!(4 * super::key::MAX_SPOTS as usize + 8 <= CAPACITY);
@@ -28,16 +28,16 @@ impl<T> Index<At> for Slots<T> {
 
     #[inline]
     fn index(&self, at: At) -> &T {
-        debug_assert!(usize::from(at) < CAPACITY);
-        &self.0[usize::from(at) % CAPACITY]
+        debug_assert!((at as usize) < CAPACITY);
+        &self.0[at as usize % CAPACITY]
     }
 }
 
 impl<T> IndexMut<At> for Slots<T> {
     #[inline]
     fn index_mut(&mut self, at: At) -> &mut T {
-        debug_assert!(usize::from(at) < CAPACITY);
-        &mut self.0[usize::from(at) % CAPACITY]
+        debug_assert!((at as usize) < CAPACITY);
+        &mut self.0[at as usize % CAPACITY]
     }
 }
 

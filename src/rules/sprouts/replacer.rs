@@ -1,14 +1,17 @@
 //! Finds the small parts of a position, and puts smaller equal ones in their places.
 
+use std::hint::select_unpredictable;
+
 use super::equal_parts::EqualParts;
 use super::key::{self, END_BOUNDARY, END_REGION, FIRST_LETTER, Symbol, ZEROS};
 use super::part::{self, HEAVIEST, MOST_HINGES, Part};
-use super::reduced::{At, Counts, Reduced};
+use super::reduced::{At, Counts, Reduced, Slots};
 
 /// Whether the land and its options may be simplified. Their letters and regions then fit in a
 /// [`Set`], and whatever replaces them has followers that fit in a key.
 pub(super) fn takes(land: &[u64]) -> bool {
-    key::lives(land) <= 240 && key::letters(land) <= 44
+    let totals = key::totals(land);
+    totals.lives <= 240 && totals.letters <= 44
 }
 
 /// A set of regions or of letters, a bit for each.
@@ -26,6 +29,12 @@ fn members(mut set: Set) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Whether a part may have these hinges. A portable build has no instruction that counts bits.
+#[inline]
+fn are_few(hinges: Set) -> bool {
+    (0..MOST_HINGES).fold(hinges, |rest, _| rest & rest.wrapping_sub(1)) == 0
+}
+
 /// Some regions, with the letters that lead out of them.
 #[derive(Clone, Copy, Default)]
 struct Group {
@@ -36,6 +45,8 @@ struct Group {
 
 pub(super) struct Replacer {
     regions: [Group; 64],
+    /// The hinges and the weight of all corners before each one. They spare each region a loop.
+    before: Slots<(Set, u32)>,
     /// The regions that are light enough to be in a part.
     light: Set,
     /// The letters that another region has, and all letters.
@@ -48,8 +59,8 @@ pub(super) struct Replacer {
 
 impl Default for Replacer {
     fn default() -> Self {
-        let (light, outer, letters, found, symbols) = Default::default();
-        Self { regions: [Group::default(); 64], light, outer, letters, found, symbols }
+        let (before, light, outer, letters, found, symbols) = Default::default();
+        Self { regions: [Group::default(); 64], before, light, outer, letters, found, symbols }
     }
 }
 
@@ -81,7 +92,7 @@ impl Replacer {
         result: &mut Reduced,
     ) -> Option<(Set, u8)> {
         self.survey(position);
-        if self.letters.count_ones().max(position.counts.regions.into()) > CROWDED {
+        if self.letters.count_ones().max(position.counts.regions) > CROWDED {
             return None;
         }
         self.found.clear();
@@ -106,16 +117,20 @@ impl Replacer {
     #[inline]
     fn survey(&mut self, position: &Reduced) {
         (self.light, self.outer, self.letters) = (0, 0, 0);
+        let (mut hinges, mut weight) = (0, 0);
+        for corner in 0..position.counts.corners {
+            let symbol = position.symbols[corner];
+            let bit = Set::from(symbol >= FIRST_LETTER) << (symbol % 64);
+            (hinges, weight) = (hinges ^ bit, weight + part::weight(symbol));
+            self.before[corner + 1] = (hinges, weight);
+            self.letters |= bit;
+        }
         for region in 0..position.counts.regions {
-            let (mut hinges, mut weight) =
-                (0, part::weight(ZEROS) * u32::from(position.zeros[region]));
-            for corner in position.corners_of(region) {
-                let symbol = position.symbols[corner];
-                let bit = Set::from(symbol >= FIRST_LETTER) << (symbol % 64);
-                (hinges, weight) = (hinges ^ bit, weight + part::weight(symbol));
-                self.letters |= bit;
-            }
-            self.regions[usize::from(region) % 64] = Group { regions: 1 << region, hinges, weight };
+            let corners = position.corners_of(region);
+            let (start, end) = (self.before[corners.start], self.before[corners.end]);
+            let hinges = start.0 ^ end.0;
+            let weight = end.1 - start.1 + part::weight(ZEROS) * u32::from(position.zeros[region]);
+            self.regions[region as usize % 64] = Group { regions: 1 << region, hinges, weight };
             self.light |= Set::from(weight <= HEAVIEST) << region;
             self.outer |= if weight <= HEAVIEST { 0 } else { hinges };
         }
@@ -123,11 +138,11 @@ impl Replacer {
 
     /// Finds each part that has the group and no further region that is barred.
     fn grow(&mut self, group: Group, mut barred: Set) {
-        if (group.hinges & self.outer).count_ones() > MOST_HINGES as u32 {
+        if !are_few(group.hinges & self.outer) {
             return;
         }
         // Nothing is simpler than `AB` or `2A`.
-        if group.hinges.count_ones() <= MOST_HINGES as u32 && group.weight > 3 {
+        if are_few(group.hinges) & (group.weight > 3) {
             self.found.push(group);
         }
         for next in members(!barred) {
@@ -148,6 +163,7 @@ impl Replacer {
     #[inline]
     fn read(&mut self, position: &Reduced, regions: Set) -> Part {
         let (mut part, mut names, mut count) = (Part::default(), [0; 64], FIRST_LETTER);
+        self.symbols.fill(0);
         (0..FIRST_LETTER).for_each(|symbol| names[usize::from(symbol)] = symbol);
         for region in members(regions).map(|region| region as At) {
             (0..position.zeros[region]).for_each(|_| part.push(ZEROS));
@@ -155,17 +171,16 @@ impl Replacer {
                 for corner in position.walk(boundary) {
                     let symbol = position.symbols[corner];
                     let name = &mut names[usize::from(symbol % 64)];
-                    if *name == 0 {
-                        (*name, self.symbols[usize::from(count % 16)]) = (count, symbol);
-                        count += 1;
-                    }
+                    let is_new = *name == 0;
+                    *name = select_unpredictable(is_new, count, *name);
+                    self.symbols[usize::from(*name % 16)] = symbol;
+                    count += u8::from(is_new);
                     part.push(*name);
                 }
                 part.push(END_BOUNDARY);
             }
             part.end_region();
         }
-        self.symbols[usize::from(count)..].fill(0);
         part
     }
 

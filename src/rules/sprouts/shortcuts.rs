@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::Break;
 
-use super::canonical::Canonizer;
 use super::equal_parts::EqualParts;
 use super::key;
 use super::land::Land;
@@ -44,17 +43,13 @@ impl Shortcuts for Sprouts {
         let Buffers { parents, drafter, simplifiers, .. } = scratch.get();
         let sorted = parents.get(key);
         let mut simplifier = sorted.may_simplify.then(|| simplifier(simplifiers, play));
-        drafter.drafts_from(
-            &sorted.parent,
-            first,
-            |number, option: &Reduced, canonizer: &mut Canonizer| {
-                let (lands, nimber) = match &mut simplifier {
-                    Some(simplifier) => simplifier.pack(option, canonizer),
-                    None => (canonizer.pack(option), Nimber::ZERO),
-                };
-                visit(number, lands, nimber)
-            },
-        )
+        drafter.drafts_from(&sorted.parent, first, |number, option, canonizer| {
+            let (lands, nimber) = match &mut simplifier {
+                Some(simplifier) => simplifier.pack(option, canonizer),
+                None => (&*canonizer.pack(option), Nimber::ZERO),
+            };
+            visit(number, lands, nimber)
+        })
     }
 
     fn literal_option(
@@ -65,14 +60,10 @@ impl Shortcuts for Sprouts {
     ) -> Option<Vec<Box<[u64]>>> {
         let (Buffers { parents, drafter, .. }, mut found) = (scratch.get(), None);
         let parent = &parents.get(key).parent;
-        _ = drafter.drafts_from(
-            parent,
-            number,
-            |_, option: &Reduced, canonizer: &mut Canonizer| {
-                found = Some(canonizer.pack(option).parts().map(Box::from).collect());
-                Break(())
-            },
-        );
+        _ = drafter.drafts_from(parent, number, |_, option, canonizer| {
+            found = Some(canonizer.pack(option).parts().map(Box::from).collect());
+            Break(())
+        });
         found
     }
 
@@ -106,7 +97,7 @@ impl Shortcuts for Sprouts {
         visit: &mut dyn FnMut(&Sum, Nimber) -> Flow,
     ) {
         const PERIOD: u8 = 6;
-        if key::most_zeros(key) < PERIOD || !replacer::takes(key) {
+        if !key::may_have_zeros(key, PERIOD) || !replacer::takes(key) {
             return;
         }
         let Buffers { land, drafter, simplifiers, .. } = scratch.get();

@@ -1,7 +1,7 @@
-//! Gives the keys of a position's simplest equal, as `replacer` and `canonical` do, but remembers.
+//! Gives the keys of a position's simplest equal, with two caches before the replacer.
 //!
-//! A quarter of a search's positions have the outline of one that it has just met. In most of the
-//! others the light regions have an outline in which nothing could be replaced before.
+//! A quarter of a search's positions have the outline of one that it has just met. In many
+//! others, the light regions have an outline in which the replacer has already found nothing.
 #![allow(clippy::inline_always)] // A kernel gets its instruction set from the function it is inlined into.
 
 use std::hash::BuildHasher;
@@ -19,10 +19,11 @@ use crate::rules::sum::Sum;
 use crate::runtime::machine::vector_level;
 use crate::value::{Nimber, Play};
 
+/// The slots of the caches, which take about 256 KB in all.
 const ANSWERS: usize = 1 << 10;
 const SETTLED: usize = 1 << 13;
 
-/// The default is true: the empty outline is that of the position without regions.
+/// What a position with this outline equals. The default is right for the one without regions.
 #[derive(Clone, Default)]
 struct Answer {
     outline: [u64; 6],
@@ -30,7 +31,7 @@ struct Answer {
     nimber: Nimber,
 }
 
-/// One thread's, for one kind of play. Each outline has one slot, and drives out what was there.
+/// One thread's caches for one kind of play. An outline drives out what was in its slot.
 pub(super) struct Simplifier {
     parts: &'static EqualParts,
     replacer: Replacer,
@@ -42,10 +43,7 @@ pub(super) struct Simplifier {
 
 #[inline]
 fn slot<const WORDS: usize>(outline: [u64; WORDS], slots: usize) -> usize {
-    let hash = outline.iter().fold(0, |hash: u64, word| {
-        (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    });
-    (hash >> (u64::BITS - slots.ilog2())) as usize
+    FxBuildHasher.hash_one(outline) as usize % slots
 }
 
 impl Simplifier {
@@ -79,29 +77,58 @@ impl Simplifier {
         let outline = outline::whole(&lanes, position);
         let answer = &mut self.answers[slot(outline, ANSWERS)];
         if answer.outline != outline {
-            let [result, spare] = &mut self.results;
-            let (mut position, mut lanes, mut nimber) = (position, Some(lanes), 0);
-            loop {
-                let light = match &lanes {
-                    Some(lanes) => Some(outline::of_light_regions(lanes)),
-                    None => None,
-                };
-                if light.is_some_and(|light| self.settled[slot(light, SETTLED)] == light) {
-                    break;
-                }
-                let Some((_, more)) = self.replacer.step(position, self.parts, spare) else {
-                    if let Some(light) = light {
-                        self.settled[slot(light, SETTLED)] = light;
-                    }
-                    break;
-                };
-                std::mem::swap(result, spare);
-                (position, nimber) = (&**result, nimber ^ more);
-                lanes = Lanes::of(simd, position);
-            }
-            std::mem::swap(&mut answer.lands, canonizer.pack_lanes(position, lanes.as_ref()));
+            let light = outline::of_light_regions(&lanes);
+            let settled = &mut self.settled[slot(light, SETTLED)];
+            let (simplest, nimber) = if *settled == light {
+                (position, 0)
+            } else {
+                self.replacer.simplify(position, self.parts, &mut self.results)
+            };
+            let lands = if std::ptr::eq(simplest, position) {
+                *settled = light;
+                canonizer.pack_lanes(position, &lanes)
+            } else {
+                canonizer.pack(simplest)
+            };
+            std::mem::swap(&mut answer.lands, lands);
             (answer.outline, answer.nimber) = (outline, Nimber(nimber.into()));
         }
         (&answer.lands, answer.nimber)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::sprouts::tests::each_draft;
+
+    impl Simplifier {
+        /// 0 if the answer is cached, 1 if the light regions are, 2 if neither, 3 without lanes.
+        fn path<S: Simd>(&self, simd: S, position: &Reduced) -> usize {
+            let Some(lanes) = Lanes::of(simd, position) else { return 3 };
+            let (whole, light) =
+                (outline::whole(&lanes, position), outline::of_light_regions(&lanes));
+            if self.answers[slot(whole, ANSWERS)].outline == whole {
+                return 0;
+            }
+            if light != [0; 2] && self.settled[slot(light, SETTLED)] == light { 1 } else { 2 }
+        }
+    }
+
+    #[test]
+    fn the_caches_give_what_the_replacer_and_the_canonizer_do() {
+        for play in Play::BOTH {
+            let (mut simplifier, mut paths) = (Simplifier::new(play), [0; 4]);
+            let (mut replacer, mut results) = <(Replacer, [Box<Reduced>; 2])>::default();
+            each_draft(2, |position, canonizer| {
+                paths[dispatch!(vector_level(), simd => simplifier.path(simd, position))] += 1;
+                let (simplest, heap) =
+                    replacer.simplify(position, EqualParts::of(play), &mut results);
+                let plain = canonizer.pack(simplest).clone();
+                let (lands, nimber) = simplifier.pack(position, canonizer);
+                assert!(lands.parts().eq(plain.parts()) && nimber == Nimber(heap.into()));
+            });
+            assert!(paths.iter().all(|&count| count > 300), "{paths:?}");
+        }
     }
 }

@@ -5,6 +5,10 @@ use std::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
 
+use super::canonical::Canonizer;
+use super::moves::Drafter;
+use super::parent::Parent;
+use super::reduced::Reduced;
 use super::{Mover, Name, Sprouts, key};
 use crate::rules::erased::Scratch;
 use crate::rules::ruleset::Notation;
@@ -70,6 +74,47 @@ impl Twin {
         }
         land
     }
+}
+
+/// The lands of some random games, in which the largest land is played on.
+pub(super) fn random_lands(seed: u64) -> Lands {
+    let (mut random, mut twin, mut met) = (Rng::with_seed(seed), Twin::default(), Lands::new());
+    for _ in 0..20 {
+        let mut sum = lands(twin.mover.canonical(&Name::S(random.u8(4..14)).land()));
+        while let Some(land) = sum.into_iter().max_by_key(|land| key::lives(land)) {
+            sum = random.choice(twin.options(&land)).unwrap();
+            met.push(land);
+        }
+    }
+    met
+}
+
+/// Visits each option of some [random lands](random_lands), not yet packed.
+pub(super) fn each_draft(seed: u64, mut visit: impl FnMut(&Reduced, &mut Canonizer)) {
+    let (mut parent, mut drafter) = <(Parent, Drafter)>::default();
+    for land in random_lands(seed) {
+        parent.load(&land);
+        _ = drafter.drafts_from(&parent, 0, |_, option, canonizer| {
+            visit(option, canonizer);
+            Continue(())
+        });
+    }
+}
+
+/// Stores hold these keys, and the search's move order was fitted to these numbers.
+#[test]
+fn the_keys_and_numbers_of_options_never_change() {
+    let (mut digest, mut scratch) = (xxhash_rust::xxh3::Xxh3::new(), Scratch::default());
+    for (land, play) in random_lands(4).iter().zip(Play::BOTH.into_iter().cycle()) {
+        let mut add = |number: u64, sum: &Sum, heap: Nimber| {
+            digest.update(&(number << 8 | heap.0).to_le_bytes());
+            sum.parts().for_each(|key| digest.update(key::bytes(key)));
+            Continue(())
+        };
+        _ = Sprouts.equal_options(land, play, 0, &mut scratch, &mut add);
+        Sprouts.relatives(land, play, &mut scratch, &mut |sum, heap| add(0, sum, heap));
+    }
+    assert_eq!(digest.digest(), 0xdf7e_621f_474a_e428);
 }
 
 #[test]
@@ -150,7 +195,7 @@ fn replacements_end_before_the_letters_run_out() {
         let land = Sprouts.parse(&text).unwrap();
         for play in Play::BOTH {
             let simplest = Sprouts.simplest(&land, play, &mut scratch).unwrap().0.to_vec();
-            assert!(key::letters(&simplest) > key::letters(&land));
+            assert!(key::totals(&simplest).letters > key::totals(&land).letters);
             assert!(!Sprouts.replacements(&land, play, &mut scratch).is_empty());
             let walk = Sprouts.equal_options(&land, play, 0, &mut scratch, &mut |_, sum, _| {
                 assert!(sum.parts().map(key::lives).sum::<u64>() < key::lives(&land));
