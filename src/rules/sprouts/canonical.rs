@@ -53,7 +53,11 @@ impl Canonizer {
     /// As [`pack`](Self::pack), for a small position whose lanes are at hand.
     #[inline(always)]
     pub(super) fn pack_lanes<S: Simd>(&mut self, position: &Reduced, lanes: &Lanes<S>) -> &mut Sum {
-        let root = self.corners.colour_lanes(lanes);
+        // Unoptimized, the colouring has a large stack frame, which `vectorize` keeps from callers.
+        let root = lanes.symbols.simd.vectorize(
+            #[inline(always)]
+            || self.corners.colour_lanes(lanes),
+        );
         self.write_lands(position, root)
     }
 

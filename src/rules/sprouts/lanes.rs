@@ -38,14 +38,15 @@ pub(super) fn numbers<S: Simd>(simd: S) -> u8x16<S> {
     u8x16::from_fn(simd, |lane| lane as u8)
 }
 
-/// In each lane, the sum of the lanes up to and including it.
+/// In each of 16 lanes, the sum of the lanes up to and including it.
 #[inline(always)]
 pub(super) fn running_sums<S: Simd, V: SimdInt<S>>(mut sums: V) -> V {
-    let zero = V::Element::default();
-    sums += sums.shift_elements_right::<1>(zero);
-    sums += sums.shift_elements_right::<2>(zero);
-    sums += sums.shift_elements_right::<4>(zero);
-    sums + sums.shift_elements_right::<8>(zero)
+    // Unoptimized, `shift_elements_right` would take more stack than a recursive call is sure of.
+    let zeros = V::splat(sums.token(), V::Element::default());
+    sums += zeros.slide::<{ LANES - 1 }>(sums);
+    sums += zeros.slide::<{ LANES - 2 }>(sums);
+    sums += zeros.slide::<{ LANES - 4 }>(sums);
+    sums + zeros.slide::<{ LANES - 8 }>(sums)
 }
 
 impl<S: Simd> Lanes<S> {
