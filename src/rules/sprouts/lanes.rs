@@ -5,7 +5,7 @@
 #![allow(clippy::inline_always)] // A kernel gets its instruction set from the function it is inlined into.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x16, u8x16, u32x4};
+use fearless_simd::{Level, mask8x16, u8x16, u32x4};
 
 use super::key::{DEAD, FIRST_LETTER};
 use super::reduced::{At, Reduced};
@@ -32,6 +32,15 @@ pub(super) struct Run<S: Simd> {
     pub(super) last: u8x16<S>,
 }
 
+/// Whether an instruction can shuffle bytes. Without one, the plain loops are twice as fast.
+#[inline]
+pub(super) fn has_shuffles(level: Level) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return level.as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    !level.is_fallback()
+}
+
 /// 0, 1, 2, …
 #[inline(always)]
 pub(super) fn numbers<S: Simd>(simd: S) -> u8x16<S> {
@@ -50,11 +59,11 @@ pub(super) fn running_sums<S: Simd, V: SimdInt<S>>(mut sums: V) -> V {
 }
 
 impl<S: Simd> Lanes<S> {
-    /// None if the position has too many corners or regions.
+    /// None if the position has too many corners or regions, or the processor has no shuffles.
     #[inline(always)]
     pub(super) fn of(simd: S, position: &Reduced) -> Option<Self> {
         let (counts, corners) = (position.counts, numbers(simd));
-        if counts.corners.max(counts.regions) as usize > LANES {
+        if counts.corners.max(counts.regions) as usize > LANES || !has_shuffles(simd.level()) {
             return None;
         }
         let used = corners.simd_lt(counts.corners as u8);

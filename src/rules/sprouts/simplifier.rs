@@ -100,6 +100,7 @@ impl Simplifier {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::sprouts::lanes::has_shuffles;
     use crate::rules::sprouts::tests::each_draft;
 
     impl Simplifier {
@@ -128,7 +129,8 @@ mod tests {
                 let (lands, nimber) = simplifier.pack(position, canonizer);
                 assert!(lands.parts().eq(plain.parts()) && nimber == Nimber(heap.into()));
             });
-            assert!(paths.iter().all(|&count| count > 300), "{paths:?}");
+            let are_taken = paths.iter().all(|&count| count > 300);
+            assert!(are_taken || !has_shuffles(vector_level()), "{paths:?}");
         }
     }
 }
