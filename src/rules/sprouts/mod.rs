@@ -20,6 +20,7 @@ mod parent;
 mod part;
 mod planar;
 mod prior;
+mod recent;
 mod reduced;
 mod replacer;
 mod ruleset;

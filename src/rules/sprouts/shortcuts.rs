@@ -6,7 +6,7 @@ use super::equal_parts::EqualParts;
 use super::key;
 use super::land::Land;
 use super::moves::Drafter;
-use super::parent::RecentParents;
+use super::recent::RecentParents;
 use super::reduced::Reduced;
 use super::replacer::{self, Replacer};
 use super::ruleset::Sprouts;
