@@ -41,9 +41,9 @@ pub(crate) fn read<'t>(text: &'t str, parser: &Parser) -> Result<Certificate<'t>
     let header = lines.next().unwrap_or(TextLine { number: 1, text: "" });
     let last = lines.clone().last().ok_or_else(|| cut_off(header))?;
     let version = header.text.trim().trim_start_matches(MAGIC).trim();
-    let Some(format) = (1..=4).find(|format: &u8| format.to_string() == version) else {
+    let Some(format) = (1..=5).find(|format: &u8| format.to_string() == version) else {
         let cause =
-            format!("this certificate has the format `{version}`, and this nimtab reads 1 to 4");
+            format!("this certificate has the format `{version}`, and this nimtab reads 1 to 5");
         return Err(malformed(header.number, MAGIC.len() + 2, cause));
     };
     if last.text.trim() != END {

@@ -1,4 +1,4 @@
-//! Writes a certificate, in the latest format.
+//! Writes a certificate.
 
 use std::io::{self, Write};
 
@@ -40,7 +40,10 @@ pub(crate) fn write(
     quotients: &[Quotient],
 ) -> io::Result<()> {
     let out = &mut io::BufWriter::new(out);
-    writeln!(out, "{MAGIC} 4")?;
+    // Only the lines on boards need format 5, and an earlier release can check any other certificate.
+    let is_board = |part: &Component| matches!(part, Component::Keyed(rules, _) if rules.shape_game().is_some());
+    let has_boards = normal.claims.iter().any(|claim| is_board(&claim.subject));
+    writeln!(out, "{MAGIC} {}", if has_boards { 5 } else { 4 })?;
     let rulesets = Rules::met_in(rows.iter().flat_map(|row| &row.1.position.components));
     for rules in rulesets.into_iter().filter(|rules| rules.kept() != Kept::Not) {
         writeln!(out, "ruleset {}", rules.id())?;

@@ -51,6 +51,7 @@ mod scheduler;
 mod scripts;
 mod search;
 mod sequences;
+mod shapes;
 mod shards;
 mod size;
 mod slurm;

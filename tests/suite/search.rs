@@ -164,8 +164,8 @@ fn a_certificate_of_format_1_stays_valid_and_a_newer_one_is_refused() {
     let text = include_str!("../fixtures/certificate-1.txt");
     assert_eq!(verify(text).status, 0);
     assert_eq!(verify(&text.replace('\n', "\r\n")).status, 0);
-    let newer = verify(&text.replacen("certificate 1", "certificate 5", 1));
-    assert!(newer.status == 2 && newer.err.contains("format `5`"));
+    let newer = verify(&text.replacen("certificate 1", "certificate 6", 1));
+    assert!(newer.status == 2 && newer.err.contains("format `6`"));
 }
 
 #[test]

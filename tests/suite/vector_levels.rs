@@ -37,6 +37,10 @@ fn check(name: &str, setting: &str, is_available: bool) {
     for row in ["0.127,proved,4,46578,", "0.16,proved,149459,105351,", "0.56,proved,144,326640,"] {
         assert!(periods.contains(row), "{periods}");
     }
+    // These values are published too.
+    let boards = output("solve cram:3x8 cram:4x7 cram:5x5 --columns grundy");
+    assert_eq!(boards, "position,grundy\ncram:3x8,3\ncram:4x7,3\ncram:5x5,0\n");
+    assert_eq!(output("solve S9 S12 --columns outcome"), "position,outcome\nS9,N\nS12,P\n");
     report("tested");
 }
 

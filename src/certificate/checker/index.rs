@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::graphs::Graph;
 use super::watch::Watch;
 use crate::rules::{Component, Rules};
 use crate::runtime::stop::Work;
@@ -42,7 +43,7 @@ impl<'a> Index<'a> {
             watch.check()?;
             let print = |component: &&'a Component| match component {
                 Component::Keyed(rules, key) if matching == Matching::AnyKey => {
-                    Some((rules, &key[..], rules.fingerprint(key)))
+                    Some((rules, &key[..], fingerprint(rules, key, Graph::of(rules, key).as_ref())))
                 }
                 _ => None,
             };
@@ -50,7 +51,7 @@ impl<'a> Index<'a> {
             for (&component, print) in components.iter().zip(prints) {
                 let mut id = GameId(index.by_key.len());
                 if let Some((rules, key, print)) = print {
-                    match index.same(rules, key, print) {
+                    match index.same(rules, key, print, || Graph::of(rules, key)) {
                         Some(known) => id = known,
                         None => {
                             index.by_fingerprint.entry((rules, print)).or_default().push((key, id));
@@ -63,17 +64,32 @@ impl<'a> Index<'a> {
         Ok(index)
     }
 
-    fn same(&self, rules: &Rules, key: &[u64], fingerprint: u64) -> Option<GameId> {
-        let alike = self.by_fingerprint.get(&(rules, fingerprint))?;
-        alike.iter().find(|(other, _)| rules.is_same(key, other)).map(|&(_, id)| id)
+    fn same(
+        &self,
+        rules: &Rules,
+        key: &[u64],
+        fingerprint: u64,
+        graph: impl FnOnce() -> Option<Graph>,
+    ) -> Option<GameId> {
+        let (alike, graph) = (self.by_fingerprint.get(&(rules, fingerprint))?, graph());
+        let is_same = |other| match &graph {
+            Some(graph) => Graph::of(rules, other).is_some_and(|other| graph.is_isomorphic(&other)),
+            None => rules.is_same(key, other),
+        };
+        alike.iter().find(|(other, _)| is_same(other)).map(|&(_, id)| id)
     }
 
     pub(super) fn find(&self, component: &Component) -> Option<GameId> {
         self.by_key.get(component).copied().or_else(|| match component {
             Component::Keyed(rules, key) if !self.by_fingerprint.is_empty() => {
-                self.same(rules, key, rules.fingerprint(key))
+                let graph = Graph::of(rules, key);
+                self.same(rules, key, fingerprint(rules, key, graph.as_ref()), || graph)
             }
             _ => None,
         })
     }
+}
+
+fn fingerprint(rules: &Rules, key: &[u64], graph: Option<&Graph>) -> u64 {
+    graph.map_or_else(|| rules.fingerprint(key), Graph::fingerprint)
 }

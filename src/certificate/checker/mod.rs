@@ -10,6 +10,7 @@
 mod failed;
 mod forms;
 mod games;
+mod graphs;
 mod heaps;
 mod index;
 mod lines;

@@ -4,6 +4,7 @@ mod games;
 mod misere;
 mod normal;
 mod replaced;
+mod shapes;
 mod sums;
 mod witnesses;
 

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::replaced::Replaced;
+use super::shapes::Shapes;
 use crate::certificate::statement::{Claim, PartClaim, StatedRow};
 use crate::engines::normal::{Normal, Oracle, uncancelled};
 use crate::engines::search::options_changed;
@@ -42,6 +43,7 @@ struct NormalProver<'a> {
     monitor: &'a Monitor,
     demands: &'a DashMap<Component, PartDemand, FxBuildHasher>,
     replaced: &'a Replaced,
+    shapes: &'a Shapes,
     /// The components that have had their first demand, with their ranks.
     fresh: Vec<(u64, Component)>,
     scratch: Scratch,
@@ -57,9 +59,18 @@ pub(crate) struct NormalProof {
 impl NormalProof {
     pub(crate) fn choose(rows: &[&StatedRow], known: &Normal, monitor: &Monitor) -> Work<Self> {
         let (demands, lands) = (&DashMap::default(), Replaced::new(Play::Normal));
+        let shapes = &Shapes::default();
         let prover = || {
             let (oracle, scratch) = (Oracle::new(known, monitor), Scratch::default());
-            NormalProver { oracle, monitor, demands, replaced: &lands, fresh: Vec::new(), scratch }
+            NormalProver {
+                oracle,
+                monitor,
+                demands,
+                replaced: &lands,
+                shapes,
+                fresh: Vec::new(),
+                scratch,
+            }
         };
         let mut first = prover();
         for StatedRow { position, outcome, grundy, .. } in rows {
@@ -112,7 +123,11 @@ impl NormalProver<'_> {
     fn demand(&mut self, part: &Component, ruled_out: Option<Nimber>) {
         let (part, heap) = self.replaced.replace(part, &mut self.scratch);
         let (part, ruled_out) = (&*part, ruled_out.map(|nimber| nimber + heap));
-        let (Component::Keyed(rules, key), None) = (part, part.known_grundy()) else { return };
+        if part.known_grundy().is_some() {
+            return;
+        }
+        let stand_in = self.shapes.stand_in(part, true);
+        let part @ Component::Keyed(rules, key) = stand_in.as_ref().unwrap_or(part) else { return };
         let mut demand = self.demands.get_mut(part).unwrap_or_else(|| {
             self.demands.entry(part.clone()).or_insert_with(|| {
                 let rank = rules.searched_rank(key);
@@ -132,7 +147,10 @@ impl NormalProver<'_> {
             return true;
         }
         let (simplest, _) = self.replaced.peek(part, &mut self.scratch);
-        self.demands.get(&*simplest).is_some_and(|demand| demand.is_exact)
+        let stand_in = self.shapes.stand_in(part, false);
+        self.demands
+            .get(stand_in.as_ref().unwrap_or(&simplest))
+            .is_some_and(|demand| demand.is_exact)
     }
 
     /// Demands what shows that a sum does not have this nimber: all parts exactly, but for one.
@@ -167,7 +185,7 @@ impl NormalProver<'_> {
 
     /// For each nimber that is wanted, the literal option to which the search points, if any.
     fn hints(&mut self, component: &Component, wanted: &[Nimber]) -> Work<Vec<(Nimber, Parts)>> {
-        let (Self { oracle, monitor, demands, scratch, .. }, mut met) = (self, 0_u64);
+        let (Self { oracle, monitor, demands, shapes, scratch, .. }, mut met) = (self, 0_u64);
         let (mut best, mut hints) = (BTreeMap::<Nimber, (u64, u64)>::new(), Vec::new());
         let Component::Keyed(rules, key) = component else { return Ok(hints) };
         _ = rules.equal_options(key, Play::Normal, 0, scratch, |number, sum, heap| {
@@ -181,7 +199,10 @@ impl NormalProver<'_> {
                 return Work::Ok(Continue(()));
             };
             let parts: Vec<_> = sum.parts().map(|part| rules.component(part)).collect();
-            let is_new = |part: &&Component| !demands.get(part).is_some_and(|asked| asked.is_exact);
+            let is_new = |part: &&Component| {
+                let stand_in = shapes.stand_in(part, false);
+                !demands.get(stand_in.as_ref().unwrap_or(part)).is_some_and(|asked| asked.is_exact)
+            };
             let found = (cost(parts.iter().filter(is_new)), number);
             best.entry(nimber).and_modify(|known| *known = found.min(*known)).or_insert(found);
             let are_free = best.len() == wanted.len() && best.values().all(|&(cost, _)| cost == 0);

@@ -13,8 +13,11 @@ use crate::runtime::monitor::Monitor;
 use crate::value::Play;
 
 /// The positions of each round for Sprouts. Those that are joined by commas share a table.
-const SPROUTS: [&str; 2] =
-    ["S5,S8,S11,S14,S17,S20 A11 2L9 5L7 3P12 0L10", "S21 3L8 1P13 5P8 A10 4L7 1L11"];
+const SPROUTS: [&str; 2] = [
+    "S5,S8,S11,S14,S17,S20 A8 A10 A11 2L9 5L7 0L10 3L8 4L7 1L11 3P12 1P13 5P8",
+    "S21 S23 A12 A15 1L7 3L6 5L5 2L11 0L13 4L10 3L12 7L7 1L13 6L9 8L8 4L11 2L14 0L15 \
+     1P15 5P11 2P14 5P9 0P18 5P14 3P16 9P10 1P17 S25",
+];
 
 /// Trains the weights of the game with this name, if it has a learned order.
 ///
@@ -24,7 +27,7 @@ pub fn train(name: &str, seed: u64) -> Result<Option<Vec<u8>>, Error> {
     Ok(Some(match name {
         "aces" => learn(ShapeGame(BoardGame::Aces), &[18, 20, 22, 24, 26, 26], 40_000_000, seed)?,
         "cram" => {
-            learn(ShapeGame(BoardGame::Cram), &[24, 28, 32, 34, 36, 38, 38], 40_000_000, seed)?
+            learn(ShapeGame(BoardGame::Cram), &[24, 28, 32, 34, 36, 38, 38], 70_000_000, seed)?
         }
         "sprouts" => by_proofs(Rules::sprouts(), &SPROUTS, seed)?,
         _ => return Ok(None),
@@ -50,11 +53,11 @@ pub(super) fn by_proofs(rules: &Rules, rounds: &[&str], seed: u64) -> Result<Vec
                 })
             };
             // Most couples are small, and only some of those are kept.
-            let is_wanted = |moves| random.share() < (0.15 * (moves as f32 - 25.0)).exp();
+            let is_wanted = |moves| random.share() < (0.15 * (moves as f32 - 20.0)).exp();
             let searcher = Searcher::new(&tables.search, NormalDomain(&tables), &monitor);
             add_lessons(searcher, questions, is_wanted, (&mut lessons, &monitor))?;
         }
-        weights = Some(lessons.fit(features, 6 * lessons.count(), seed));
+        weights = Some(lessons.fit(features, (12 * lessons.count(), 0.1), seed));
     }
     Ok(weights.unwrap_or_default())
 }

@@ -7,6 +7,6 @@ mod net;
 #[cfg(feature = "internals")]
 mod training;
 
-pub(crate) use net::{Impression, Order, exp};
+pub(crate) use net::{Impression, Order, exp, ln};
 #[cfg(feature = "internals")]
 pub(crate) use training::{Lesson, Lessons, Random};

@@ -9,6 +9,9 @@ pub(super) const OUTPUTS: usize = 3;
 /// A weight is kept as a whole number of parts of this size.
 pub(super) const UNIT: f32 = 1.0 / 512.0;
 
+/// The share of the work on a move that fails which is counted against it. The rest is of use later.
+const WASTE: f32 = 0.5;
+
 /// The weights. As bytes they are rows of little-endian `i16`: one for each output, one of the
 /// outputs' constants, and then a power of two for the features.
 pub(crate) struct Order {
@@ -103,10 +106,16 @@ impl Impression<'_> {
 
 impl Forecast {
     /// The work that goes into finding a loss among couples like this: the proof of the one that is
-    /// lost, and `share` of the proofs of those that are tried before it and turn out won.
+    /// lost, and the waste on those that are tried before it and turn out won.
     #[inline(always)]
-    pub(crate) fn to_lose(self, share: f32) -> f32 {
-        exp(self.lost) + share * exp(self.won - self.odds)
+    pub(crate) fn to_lose(self) -> f32 {
+        exp(self.lost) + WASTE * exp(self.won - self.odds)
+    }
+
+    /// The same for a win.
+    #[inline(always)]
+    pub(crate) fn to_win(self) -> f32 {
+        exp(self.won) + WASTE * exp(self.lost + self.odds)
     }
 }
 
@@ -122,9 +131,20 @@ pub(super) fn dot(a: &[f32; WIDTH], b: &[f32; WIDTH]) -> f32 {
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
-/// The exponential to within 4%, by writing the power into the exponent of a float (Schraudolph).
+/// The bits of a float are close to a linear function of its logarithm (Schraudolph).
+const BITS_PER_UNIT: f32 = 12_102_203.0;
+const BITS_OF_ONE: f32 = 1_064_866_805.0;
+
+/// The logarithm to within 0.05.
+#[inline(always)]
+#[allow(clippy::cast_precision_loss)]
+pub(crate) fn ln(number: f32) -> f32 {
+    (number.to_bits().cast_signed() as f32 - BITS_OF_ONE) * (1.0 / BITS_PER_UNIT)
+}
+
+/// The exponential to within 4%.
 #[inline(always)]
 #[allow(clippy::cast_sign_loss)]
 pub(crate) fn exp(power: f32) -> f32 {
-    f32::from_bits((power.clamp(-60.0, 60.0) * 12_102_203.0 + 1_064_866_805.0) as i32 as u32)
+    f32::from_bits((power.clamp(-60.0, 60.0) * BITS_PER_UNIT + BITS_OF_ONE) as i32 as u32)
 }

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::net::{NIMBERS, OUTPUTS, UNIT, WIDTH, dot};
 
-/// A couple that has been settled.
+/// A couple that has been searched.
 pub(crate) struct Lesson {
     pub(crate) nimber: usize,
     pub(crate) is_lost: bool,
-    /// The work that it took, or the size of its proof.
-    pub(crate) cost: f32,
+    /// The work that it took, or the size of its proof, if it was settled.
+    pub(crate) cost: Option<f32>,
 }
 
 #[derive(Default)]
@@ -72,8 +72,12 @@ impl Lessons {
 
     /// The weights for this many features, after `steps` steps of gradient descent from random ones.
     /// The odds are fitted by logistic loss, and the logarithm of the cost by least squares.
-    pub(crate) fn fit(&self, features: usize, steps: usize, seed: u64) -> Vec<u8> {
-        const RATE: f32 = 0.1;
+    pub(crate) fn fit(
+        &self,
+        features: usize,
+        (steps, first_rate): (usize, f32),
+        seed: u64,
+    ) -> Vec<u8> {
         const COST_WEIGHT: f32 = 0.25;
         let random = &mut Random(seed);
         let mut outputs: Vec<_> =
@@ -81,7 +85,7 @@ impl Lessons {
         let mut rows: Vec<_> = (0..features).map(|_| Row::random(random, 0.1)).collect();
         let mut constants = Row::random(random, 0.0);
         for step in 0..steps {
-            let rate = RATE * (1.0 - step as f32 / steps as f32);
+            let rate = first_rate * (1.0 - step as f32 / steps as f32);
             let (places, lesson) = &self.list[random.below(self.list.len())];
             let places = &self.features[places.start as usize..places.end as usize];
             let mut hidden = [0.0; WIDTH];
@@ -95,7 +99,12 @@ impl Lessons {
             let value = |at: usize| dot(&outputs[at].weights, &hidden) + constants.weights[at];
             let errors = [
                 (odds, 1.0 / (1.0 + (-value(odds)).exp()) - f32::from(lesson.is_lost)),
-                (cost, COST_WEIGHT * (value(cost) - lesson.cost.ln()).clamp(-4.0, 4.0)),
+                (
+                    cost,
+                    lesson
+                        .cost
+                        .map_or(0.0, |it| COST_WEIGHT * (value(cost) - it.ln()).clamp(-4.0, 4.0)),
+                ),
             ];
             let mut gradient = [0.0; WIDTH];
             for (at, error) in errors {

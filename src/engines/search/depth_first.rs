@@ -27,7 +27,7 @@ const SECOND_PART: f32 = 0.2;
 /// Whether a component is short and narrow enough to be settled here. A ruleset that orders its
 /// options, as Sprouts does, keeps the proof numbers at every size.
 pub(super) fn is_small(prior: Prior) -> bool {
-    prior.moves <= 12 && prior.options <= 100.0
+    prior.moves <= 11 && prior.options <= 100.0
 }
 
 /// A part of an option whose nimber is not known.

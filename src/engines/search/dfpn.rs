@@ -32,7 +32,7 @@ const ESCALATION: f32 = 1.5;
 const HEAD_START: u64 = 2;
 
 /// The sweep passes one node for this many options, once there are more than a few nodes.
-const WORK_PER_SWEPT_NODE: u64 = 64;
+const WORK_PER_SWEPT_NODE: u64 = 32;
 const FEW_NODES: usize = 4096;
 
 /// A search below a couple ends when a number reaches its threshold.
@@ -80,8 +80,8 @@ pub(crate) struct Searcher<'a, D: Domain> {
     stacks: OpenStacks,
     /// The free nodes that this thread has at hand during a question.
     spare: Vec<usize>,
-    /// The couples that have been settled, if they are to be learned from.
-    pub(super) settled: Option<Vec<(Entry, Nimber)>>,
+    /// The couples that have been visited, with their hints at the time, if they are to be learned from.
+    pub(super) visited: Option<Vec<(Entry, Nimber, u16)>>,
     /// The expander's work at which the present descent ends.
     descent_end: u64,
     /// Whether the present descent has listed or proved anything.
@@ -92,7 +92,7 @@ pub(crate) struct Searcher<'a, D: Domain> {
 
 impl<'a, D: Domain> Searcher<'a, D> {
     pub(crate) fn new(search: &'a Search, domain: D, monitor: &'a Monitor) -> Self {
-        let (expander, stacks, spare, settled, descent_end, has_news, depths) = Default::default();
+        let (expander, stacks, spare, visited, descent_end, has_news, depths) = Default::default();
         Self {
             search,
             domain,
@@ -100,7 +100,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
             expander,
             stacks,
             spare,
-            settled,
+            visited,
             descent_end,
             has_news,
             depths,
@@ -186,7 +186,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 self.monitor.check_limits(0)?;
             }
         }
-        let visited = deeper(|| {
+        let result = deeper(|| {
             if guess.is_small() {
                 return self.settle_small(component, nimber);
             }
@@ -195,6 +195,11 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 return Ok(());
             };
             let node = &search.nodes.list[number];
+            if let Some(visited) = self.visited.as_mut().filter(|_| node.numbers(nimber).is_none())
+            {
+                let hints = self.expander.hints((search, &self.domain), component, self.monitor);
+                visited.push((component, nimber, hints));
+            }
             node.is_recent.store(true, Relaxed);
             node.busy.fetch_add(1, Relaxed);
             let mut steps =
@@ -202,7 +207,6 @@ impl<'a, D: Domain> Searcher<'a, D> {
             let end = steps.find(|goes_on| !matches!(goes_on, Ok(true)));
             node.busy.fetch_sub(1, Relaxed);
             if search.has(component, search.facts(component), nimber).is_some() {
-                self.settled.iter_mut().for_each(|settled| settled.push((component, nimber)));
                 node.set_numbers(nimber, None);
                 drop(tenant);
                 search.free_if_done(number, &mut self.spare);
@@ -210,7 +214,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
             end.transpose().map(drop)
         });
         self.depths.0 -= 1;
-        visited
+        result
     }
 
     fn settle_small(&mut self, component: Entry, nimber: Nimber) -> Work<()> {

@@ -191,6 +191,16 @@ impl<S> Expander<S> {
         Ok(entry)
     }
 
+    pub(super) fn hints(
+        &mut self,
+        (search, domain): (&Search, &impl Domain<Scratch = S>),
+        component: Entry,
+        monitor: &Monitor,
+    ) -> u16 {
+        search.table.read_key(component, &mut self.key);
+        hints((search, domain), &self.key, &mut self.scratch, monitor)
+    }
+
     pub(super) fn guess(
         &mut self,
         (search, domain): (&Search, &impl Domain<Scratch = S>),
@@ -239,7 +249,7 @@ pub(super) fn features(
 }
 
 /// A bit for each small nimber that the component's relatives do not have.
-pub(super) fn hints<D: Domain>(
+fn hints<D: Domain>(
     (search, domain): (&Search, &D),
     key: &[u64],
     scratch: &mut D::Scratch,

@@ -1,5 +1,6 @@
 //! What a learned order can learn from a finished search: whether each couple was lost, and the size
-//! of its proof. That size foretells the work better than the work that happened to be spent.
+//! of its proof. That size foretells the work better than the work that happened to be spent. A couple
+//! that was visited and left open counts as not lost, since the work on it was wasted.
 #![allow(clippy::cast_precision_loss)]
 
 use std::ops::ControlFlow::{Break, Continue};
@@ -8,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dfpn::Searcher;
 use super::domain::Domain;
-use super::expand::{features, hints};
+use super::expand::features;
 use super::shared::Search;
 use crate::engines::order::{Lesson, Lessons};
 use crate::rules::FeatureList;
@@ -41,7 +42,7 @@ struct Proof<'a, D: Domain> {
     steps: Vec<Step>,
 }
 
-/// Runs the `questions`, and adds a lesson for each couple that they settle and `is_wanted` takes by
+/// Runs the `questions`, and adds a lesson for each couple that they visit and `is_wanted` takes by
 /// the component's moves.
 pub(crate) fn add_lessons<'a, D: Domain>(
     mut searcher: Searcher<'a, D>,
@@ -49,15 +50,19 @@ pub(crate) fn add_lessons<'a, D: Domain>(
     mut is_wanted: impl FnMut(u64) -> bool,
     (lessons, monitor): (&mut Lessons, &Monitor),
 ) -> Work<()> {
-    searcher.settled = Some(Vec::new());
+    searcher.visited = Some(Vec::new());
     questions(&mut searcher)?;
-    let (mut settled, mut met) =
-        (searcher.settled.take().unwrap_or_default(), FxHashSet::default());
-    settled.retain(|&couple| met.insert(couple));
+    let (mut visited, mut met) =
+        (searcher.visited.take().unwrap_or_default(), FxHashSet::default());
+    visited.retain(|&(component, nimber, _)| met.insert((component, nimber)));
     let (search, domain, (scratch, places, steps)) =
         (searcher.search, &searcher.domain, Default::default());
     let mut proof = Proof { search, domain, monitor, scratch, places, steps };
-    let places = settled.iter().map(|&couple| proof.step(couple)).collect::<Work<Vec<_>>>()?;
+    for &(component, nimber, _) in &visited {
+        if search.has(component, search.facts(component), nimber).is_some() {
+            proof.step((component, nimber))?;
+        }
+    }
     // A step that several others rest on is split among them.
     for place in 0..proof.steps.len() {
         let Step { options, grounds, .. } = &proof.steps[place];
@@ -67,22 +72,15 @@ pub(crate) fn add_lessons<'a, D: Domain>(
         proof.steps[place].size = 1.0 + *options as f32 + shares.sum::<f32>();
     }
     let (mut key, mut list) = (Vec::new(), FeatureList::new());
-    for ((component, nimber), place) in settled.into_iter().zip(places) {
+    for (component, nimber, hints) in visited {
         search.table.read_key(component, &mut key);
         let prior = domain.prior(&key);
         if is_wanted(prior.moves) {
             list.clear();
-            features(
-                domain,
-                &key,
-                (prior, hints((search, domain), &key, &mut proof.scratch, monitor)),
-                &mut list,
-            );
+            features(domain, &key, (prior, hints), &mut list);
             let is_lost = search.facts(component).nimber() == Some(nimber);
-            lessons.add(
-                &list,
-                Lesson { nimber: nimber.0 as usize, is_lost, cost: proof.steps[place].size },
-            );
+            let cost = proof.places.get(&(component, nimber)).map(|&place| proof.steps[place].size);
+            lessons.add(&list, Lesson { nimber: nimber.0 as usize, is_lost, cost });
         }
     }
     Ok(())

@@ -13,7 +13,7 @@
 //! won seldom needs them all.
 //!
 //! The table holds what is proved, and all threads and rows share it. The nodes hold the rest, and
-//! are dropped when memory is short. In misère play a sum cannot be taken apart, so each component
+//! are freed as their couples are settled. In misère play a sum cannot be taken apart, so each component
 //! is a whole sum.
 
 mod depth_first;

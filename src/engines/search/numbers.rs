@@ -1,6 +1,6 @@
 //! Proof numbers, and the first guesses at them. They order the search, and never decide a value.
 
-use crate::engines::order::{Impression, exp};
+use crate::engines::order::{Impression, exp, ln};
 use crate::rules::Prior;
 use crate::value::Nimber;
 
@@ -24,6 +24,18 @@ const LOSS_PER_NIMBER: f32 = 0.5;
 const HINTED_WON: f32 = 6.0;
 /// The factors for both numbers if a relative's couple is lost.
 const HINTED_LOST: ProofNumbers = ProofNumbers { win: 2.5, loss: 0.5 };
+
+// How a learned order is blended with that formula, chosen by trial too.
+/// The learned share in the logarithm of the number for a loss, in a component of up to `TRAINED_MOVES`.
+/// It fades with each further move, since few lessons are so large. The share for a win is half.
+const LEARNED_SHARE: f32 = 0.7;
+const TRAINED_MOVES: f32 = 25.0;
+const FADING: f32 = 0.015;
+const LEAST_SHARE: f32 = 0.05;
+/// The factors that bring the size of a proof to the scale of the formula.
+const LEARNED_SCALE: ProofNumbers = ProofNumbers { win: 3.0, loss: 1.8 };
+/// Longer odds against a loss say only that the search has never tried such a couple.
+const LONGEST_ODDS: f32 = -6.0;
 
 impl ProofNumbers {
     pub(super) const WON: Self = Self { win: 0.0, loss: f32::INFINITY };
@@ -85,14 +97,12 @@ impl Guess {
         is_small: bool,
         impression: Option<&Impression>,
     ) -> Self {
-        let options = (prior.breadth + 1.0).ln();
-        let depth = GROWTH_PER_MOVE * prior.moves.min(1000) as f32;
-        let guess = |power: f32| (power * options + depth).min(60.0).exp();
+        let (options, moves) = (ln(prior.breadth + 1.0), prior.moves.min(1000) as f32);
+        let guess = |power: f32| exp(power * options + GROWTH_PER_MOVE * moves);
         let plain = ProofNumbers { win: WIN_FACTOR * guess(WIN_POWER), loss: guess(LOSS_POWER) };
-        let share = (0.7 - 0.02 * (prior.moves as f32 - 30.0).max(0.0)).max(0.05);
+        let share = (LEARNED_SHARE - FADING * (moves - TRAINED_MOVES).max(0.0)).max(LEAST_SHARE);
         let mut factors = [[0; 2]; GUESSED];
         for (nimber, factors) in factors.iter_mut().enumerate() {
-            let plain = plain.beside(Nimber(nimber as u64));
             let hinted = if unlikely >> nimber & 1 == 1 {
                 ProofNumbers { win: 1.0, loss: HINTED_WON }
             } else if unlikely.count_zeros() == 1 {
@@ -100,16 +110,17 @@ impl Guess {
             } else {
                 ProofNumbers { win: 1.0, loss: 1.0 }
             };
-            let mut steps = [steps(hinted.win, 1.0), steps(hinted.loss, 1.0)];
+            let (mut win, mut loss) = (steps(hinted.win, 1.0), steps(hinted.loss, 1.0));
             if let Some(impression) = impression {
-                let forecast = impression.beside(nimber);
-                let win = 1.0 * (exp(forecast.won) + 0.5 * exp(forecast.lost + forecast.odds));
-                let loss = 1.0 * forecast.to_lose(0.5);
-                steps[0] += share * 1.0 * (self::steps(win, plain.win) - steps[0]);
-                steps[1] += share * (self::steps(loss, plain.loss) - steps[1]);
+                let (plain, mut forecast) =
+                    (plain.beside(Nimber(nimber as u64)), impression.beside(nimber));
+                forecast.odds = forecast.odds.max(LONGEST_ODDS);
+                win +=
+                    share / 2.0 * (steps(LEARNED_SCALE.win * forecast.to_win(), plain.win) - win);
+                loss += share * (steps(LEARNED_SCALE.loss * forecast.to_lose(), plain.loss) - loss);
             }
-            *factors = [(steps[0] + 128.5) as u8, (steps[1] + 128.5) as u8]
-                .map(|steps| (steps ^ 128).cast_signed());
+            let rounded = |steps: f32| ((steps + 128.5) as u8 ^ 128).cast_signed();
+            *factors = [rounded(win), rounded(loss)];
         }
         Self { by_size: plain.packed() & !1 | u32::from(is_small), factors }
     }

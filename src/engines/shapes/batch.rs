@@ -13,8 +13,6 @@ use super::table::Table;
 use crate::engines::order::{Impression, Order, exp};
 use crate::rules::boards::shape::{Lattice, MOST_MOVES, Shape, ShapeGame, hash};
 
-/// The share of the work on a move that fails which is counted against it. The rest is of use later.
-const WASTE: f32 = 0.5;
 /// Room for a list with an item for each move. Its index is a byte, which spares the bounds check.
 const ROOM: usize = 256;
 const _: () = assert!(MOST_MOVES + LANES < ROOM);
@@ -284,9 +282,7 @@ impl Batch {
             }
             cost += match main {
                 Some(main) if cost > 0.0 || main.hint.has(wanted).is_none() => {
-                    impression(order, main.part.shape, main.hint)
-                        .beside(wanted.into())
-                        .to_lose(WASTE)
+                    impression(order, main.part.shape, main.hint).beside(wanted.into()).to_lose()
                 }
                 None if wanted == 0 => 0.0,
                 _ => f32::MAX,
@@ -296,7 +292,7 @@ impl Batch {
         if lower > facts.least() {
             let impression = impression(order, shape, facts);
             for heap in (0..lower).filter(|&heap| facts.has(heap).is_none()) {
-                let cost = impression.beside(heap.into()).to_lose(WASTE);
+                let cost = impression.beside(heap.into()).to_lose();
                 moves.push(Move::new(cost, Move::HEAP | u32::from(heap)));
             }
         }

@@ -15,13 +15,9 @@ const NIMBER: u64 = 63;
 pub(super) struct Cache(Words);
 
 impl Cache {
-    /// The size of the cache that goes with a table of this many buckets.
-    pub(super) fn words_beside(buckets: usize) -> usize {
-        (4 << buckets.ilog2()).min(1 << 19)
-    }
-
-    pub(super) fn beside(buckets: usize) -> Self {
-        Self(zeroed(Self::words_beside(buckets)))
+    /// A search that is short has a cache of 32 kB, and any other one of 4 MB.
+    pub(super) fn new(is_short: bool) -> Self {
+        Self(zeroed(if is_short { 1 << 12 } else { 1 << 19 }))
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -10,7 +10,8 @@ use crate::rules::boards::shape::{Shape, ShapeGame};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
 
-pub(super) const FEATURES: usize = 512;
+const FEATURES: usize = 512;
+const RATE: f32 = 0.02;
 /// The widths and heights of the boards that the holes are made in.
 const FRAMES: [(u32, u32); 6] = [(3, 14), (3, 17), (4, 12), (5, 10), (6, 8), (7, 7)];
 /// A table of this many entries is emptied, so that the lessons are those of a search from nothing.
@@ -18,7 +19,7 @@ const MOST_ENTRIES: u64 = 300_000;
 
 /// A random board of this many cells. Its holes are dominoes, as after some moves, and it is cut
 /// short by up to three rows.
-pub(super) fn board(cells: u32, random: &mut Random) -> Shape {
+fn board(cells: u32, random: &mut Random) -> Shape {
     loop {
         let (width, height) = FRAMES[random.below(FRAMES.len())];
         let places = width * (height - random.below(4) as u32);
@@ -40,7 +41,7 @@ pub(super) fn board(cells: u32, random: &mut Random) -> Shape {
 pub(crate) fn learn(game: ShapeGame, sizes: &[u32], work: u64, seed: u64) -> Work<Vec<u8>> {
     let (monitor, random) = (Monitor::default(), &mut Random(seed));
     let (mut lessons, mut list) = (Lessons::default(), Vec::new());
-    let mut weights = lessons.fit(FEATURES, 0, seed);
+    let mut weights = lessons.fit(FEATURES, (0, RATE), seed);
     // Most couples are small, but each size matters alike. So the chance that a couple is kept grows
     // with its cells, up to this many.
     let large = sizes.last().map_or(0.0, |&cells| cells as f32 - 8.0);
@@ -60,15 +61,17 @@ pub(crate) fn learn(game: ShapeGame, sizes: &[u32], work: u64, seed: u64) -> Wor
             for Settled { shape, facts, nimber, is_lost, work } in
                 buffers.settled.take().into_iter().flatten()
             {
-                if random.share() < ((shape.cells.count_ones() as f32 - large) / 2.5).exp() {
+                if random.share() < ((shape.cells.count_ones() as f32 - large) / 2.0).exp() {
                     list.clear();
                     features(shape, facts, |feature| list.push(feature as u16));
-                    lessons
-                        .add(&list, Lesson { nimber: nimber.into(), is_lost, cost: work as f32 });
+                    lessons.add(
+                        &list,
+                        Lesson { nimber: nimber.into(), is_lost, cost: Some(work as f32) },
+                    );
                 }
             }
         }
-        weights = lessons.fit(FEATURES, (6 * lessons.count()).max(1 << 20), seed);
+        weights = lessons.fit(FEATURES, ((6 * lessons.count()).max(1 << 20), RATE), seed);
     }
     Ok(weights)
 }

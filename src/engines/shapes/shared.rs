@@ -83,9 +83,6 @@ impl Tables {
     fn resize(&mut self, buckets: usize, is_full: bool) -> u64 {
         let old = std::mem::replace(&mut self.table, Table::new(buckets));
         self.table.is_full = is_full;
-        if Cache::words_beside(buckets) * 8 != self.cache.bytes() {
-            self.cache = Cache::beside(buckets);
-        }
         dispatch!(vector_level(), _ => old.move_into(&self.table))
     }
 }
@@ -93,7 +90,7 @@ impl Tables {
 impl ShapeSearch {
     /// A search that adds what it proves to the `topic` of a store.
     pub(crate) fn new(game: ShapeGame, weights: &[u8], topic: Option<Topic>) -> Self {
-        let (table, cache) = (Table::new(FEWEST_BUCKETS), Cache::beside(FEWEST_BUCKETS));
+        let (table, cache) = (Table::new(FEWEST_BUCKETS), Cache::new(true));
         let (tables, order) = (Tables { table, cache }.into(), Order::new(weights));
         let busy = std::iter::repeat_with(AtomicU8::default).take(1 << 16).collect();
         let (entries, losses, news) = Default::default();
@@ -202,6 +199,9 @@ impl ShapeSearch {
         let room = in_buckets(monitor.room().saturating_sub(monitor.limit() / 5));
         let most = (room + buckets.saturating_sub(PIECE)).min(in_buckets(monitor.room_to_map()));
         let wanted = most.min(if buckets < SMALL_TABLE { 4 } else { 2 } * buckets);
+        if buckets == FEWEST_BUCKETS && room > 2 * PIECE {
+            tables.cache = Cache::new(false);
+        }
         if wanted < buckets + buckets / 4 {
             tables.table.is_full = true;
         } else {

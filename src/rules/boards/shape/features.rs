@@ -4,7 +4,8 @@
 use super::lattice::{Lattice, places};
 
 impl Lattice {
-    /// The type of each cell, and then a few counts. Each feature is below 512.
+    /// The type of each cell, and then a few counts. Each feature is below 480. A count is taken modulo
+    /// 4 or cut off, since a feature of its own for a large one would never be trained.
     #[inline(always)]
     pub(crate) fn features(self, cells: u64, mut add: impl FnMut(usize)) {
         let planes @ [ones, twos, ..] = self.types(cells);
@@ -23,12 +24,12 @@ impl Lattice {
         let [few, many] = [dark, !dark].map(|side| (leaves & side).count_ones().min(5));
         let (few, many) =
             if 2 * fewer == count { (few.min(many), few.max(many)) } else { (few, many) };
-        add(256 + count as usize - 1);
-        add(320 + fewer.min(31) as usize);
+        add(256 + count as usize % 4);
+        add(320 + fewer as usize % 4);
         add(352 + (count - 2 * fewer).min(7) as usize * 4 + count as usize / 2 % 4);
         add(384 + (6 * few + many) as usize);
         add(420 + holes.min(3) as usize);
-        add(424 + (edges + 1 - count).min(39) as usize);
+        add(424 + (edges + 1 - count).min(3) as usize);
     }
 
     /// The dark cells of a chessboard.
