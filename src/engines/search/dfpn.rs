@@ -6,6 +6,7 @@ use super::depth_first::{Descent, OpenStacks};
 use super::domain::Domain;
 use super::expand::Expander;
 use super::facts::{Facts, Proved, SMALL, WORD};
+use super::leads::{Lead, Tally, Test};
 use super::node::{Choice, Choices, SearchNode, Tenant};
 use super::numbers::{Guess, ProofNumbers};
 use super::shared::Search;
@@ -19,8 +20,6 @@ use crate::value::Nimber;
 const DESCENT: u64 = 5_000;
 /// Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
 const WIDENING: f32 = 1.2;
-/// How much dearer a couple looks while another thread is on it.
-const CROWDING: f32 = 2.0;
 /// The next batch is listed once the best move looks dearer than this for each option so far.
 const BATCH_WORK: f64 = 13.0;
 /// The share of a first guess at a loss that stands for the options which are not yet listed.
@@ -31,8 +30,10 @@ const ESCALATION: f32 = 1.5;
 /// since finding a nimber costs more for each value below it.
 const HEAD_START: u64 = 2;
 
-/// The sweep passes one node for this many options, once there are more than a few nodes.
-const WORK_PER_SWEPT_NODE: u64 = 32;
+/// The sweep passes one node for this many options, once there are more than a few nodes. It goes
+/// faster where a node lists all its options at once, since such lists are long and cheap to make again.
+const WORK_PER_SWEPT_NODE: u64 = 64;
+const WORK_PER_SWEPT_WHOLE_LIST: u64 = 14;
 const FEW_NODES: usize = 4096;
 
 /// A search below a couple ends when a number reaches its threshold.
@@ -45,30 +46,6 @@ struct Thresholds {
 
 const UNBOUNDED: Thresholds =
     Thresholds { win: f32::INFINITY, loss: f32::INFINITY, either: f32::INFINITY };
-
-/// A move from a couple, and the couple to search in order to learn more of it.
-#[derive(Clone, Copy)]
-struct Lead<'a> {
-    /// The proof numbers of the position after the move.
-    numbers: ProofNumbers,
-    /// How many threads are searching the couple.
-    busy: u32,
-    /// The couple to search. Its entry is `NONE` for the largest part of `choice` while that part
-    /// is not in the table.
-    couple: (Entry, Nimber),
-    guess: &'a Guess,
-    choice: Option<&'a Choice>,
-    /// If the position has several open parts, the couple only tests one of them for one nimber.
-    test: Option<Test>,
-}
-
-/// The work of testing one part for one nimber. It counts `weight` times in the proof numbers of
-/// the position.
-#[derive(Clone, Copy)]
-struct Test {
-    work: f32,
-    weight: f32,
-}
 
 /// One thread's buffers and progress in a search.
 pub(crate) struct Searcher<'a, D: Domain> {
@@ -154,7 +131,11 @@ impl<'a, D: Domain> Searcher<'a, D> {
             let descent = self.visit(component, nimber, guess, UNBOUNDED);
             let work = self.expander.work - start;
             if self.has_news && self.search.nodes.list.count() > FEW_NODES {
-                self.search.sweep((work / WORK_PER_SWEPT_NODE) as usize, &mut self.spare);
+                self.search.table.read_key(component, &mut self.expander.key);
+                let is_in_batches = self.domain.orders_options(&self.expander.key);
+                let pace =
+                    if is_in_batches { WORK_PER_SWEPT_NODE } else { WORK_PER_SWEPT_WHOLE_LIST };
+                self.search.sweep((work / pace) as usize, &mut self.spare);
             }
             self.search.nodes.give_all_back(&mut self.spare);
             self.monitor.advance(work);
@@ -402,42 +383,5 @@ impl<'a, D: Domain> Searcher<'a, D> {
             },
             None => Lead { choice: Some(choice), ..self.lead(last, facts, guess, nimber) },
         })
-    }
-}
-
-/// The moves of a couple that are not yet ruled out.
-struct Tally<'a> {
-    /// The move that looks nearest to a win, with its cost, which is raised while other threads are
-    /// on it.
-    best: Option<(f32, Lead<'a>)>,
-    second: f32,
-    /// The least work to prove one move winning.
-    win: f32,
-    /// The work to rule out every move.
-    sum: f32,
-}
-
-impl Default for Tally<'_> {
-    fn default() -> Self {
-        Self { best: None, second: f32::INFINITY, win: f32::INFINITY, sum: 0.0 }
-    }
-}
-
-impl<'a> Tally<'a> {
-    #[inline]
-    fn add(&mut self, lead: Lead<'a>) {
-        if lead.numbers.win == 0.0 {
-            return;
-        }
-        self.win = self.win.min(lead.numbers.loss);
-        self.sum += lead.numbers.win;
-        let cost = lead.numbers.loss * if lead.busy > 0 { CROWDING } else { 1.0 };
-        match self.best {
-            Some((least, _)) if least <= cost => self.second = self.second.min(cost),
-            _ => {
-                self.second =
-                    self.best.replace((cost, lead)).map_or(f32::INFINITY, |(least, _)| least);
-            }
-        }
     }
 }

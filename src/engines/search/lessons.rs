@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dfpn::Searcher;
 use super::domain::Domain;
-use super::expand::features;
+use super::guess::features;
 use super::shared::Search;
 use crate::engines::order::{Lesson, Lessons};
 use crate::rules::FeatureList;

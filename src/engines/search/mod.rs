@@ -21,6 +21,8 @@ mod dfpn;
 mod domain;
 mod expand;
 mod facts;
+mod guess;
+mod leads;
 #[cfg(feature = "internals")]
 mod lessons;
 mod node;
