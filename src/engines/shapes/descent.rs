@@ -96,7 +96,6 @@ impl<'a> Descent<'a> {
     }
 
     fn answer<T>(mut self, ask: impl FnOnce(&mut Self) -> Result<T, Left>) -> Work<T> {
-        self.search.check_turnover(&self.tables)?;
         let answer = deeper(|| ask(&mut self));
         self.count_in();
         match answer {
@@ -117,7 +116,7 @@ impl<'a> Descent<'a> {
     fn count_in(&mut self) {
         let Self { search, monitor, tables, .. } = self;
         monitor.advance(self.buffers.work - std::mem::replace(&mut self.looked, self.buffers.work));
-        if search.count_in(tables, &mut self.additions) {
+        if search.count_in(tables, &mut self.additions, monitor) {
             RwLockReadGuard::unlocked(tables, || search.grow(monitor));
         }
         RwLockReadGuard::bump(tables);

@@ -34,6 +34,8 @@ pub(crate) struct ShapeSearch {
     pub(super) order: Order,
     /// A thread holds this for reading while it searches, and lets go only for the table to grow.
     pub(super) tables: RwLock<Tables>,
+    /// A bound on the table besides the memory, by which a test fills it.
+    pub(super) most_buckets: usize,
     topic: Option<Topic>,
     entries: AtomicU64,
     /// The entries that have been replaced since a question was last answered.
@@ -94,7 +96,7 @@ impl ShapeSearch {
         let (tables, order) = (Tables { table, cache }.into(), Order::new(weights));
         let busy = std::iter::repeat_with(AtomicU8::default).take(1 << 16).collect();
         let (entries, losses, news) = Default::default();
-        Self { game, order, tables, topic, entries, losses, busy, news }
+        Self { game, order, tables, most_buckets: usize::MAX, topic, entries, losses, busy, news }
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -162,20 +164,47 @@ impl ShapeSearch {
         RecordError::conflict_unless(known.agrees_with(facts))?;
         tables.add(Part { shape: equal, ..part }, facts, &mut additions);
         additions.losses = 0;
-        if self.count_in(&tables, &mut additions) {
+        if self.count_in(&tables, &mut additions, monitor) {
             drop(tables);
             self.grow(monitor);
         }
         Ok(true)
     }
 
-    /// Counts a thread's additions, and returns whether the table is due to grow.
-    pub(super) fn count_in(&self, tables: &Tables, additions: &mut Additions) -> bool {
+    /// Counts a thread's additions, and returns whether the table is due to grow. One that is full
+    /// does so once the rest of the job has given back enough memory.
+    pub(super) fn count_in(
+        &self,
+        tables: &Tables,
+        additions: &mut Additions,
+        monitor: &Monitor,
+    ) -> bool {
         let Additions { entries, losses } = std::mem::take(additions);
+        if entries + losses == 0 {
+            return false;
+        }
+        self.entries.fetch_add(entries, Relaxed);
         if losses > 0 {
             self.losses.fetch_add(losses, Relaxed);
         }
-        entries > 0 && is_crowded(&tables.table, self.entries.fetch_add(entries, Relaxed) + entries)
+        self.is_crowded(&tables.table)
+            && (!tables.table.is_full || self.next_size(&tables.table, monitor).is_some())
+    }
+
+    /// The buckets that the table may grow to, if that is worth a copy.
+    fn next_size(&self, table: &Table, monitor: &Monitor) -> Option<usize> {
+        /// A copy takes as long as a twentieth of the search so far, so a small table grows faster.
+        const SMALL_TABLE: usize = 1 << 18;
+        let (buckets, freed) = (table.buckets, table.buckets.saturating_sub(PIECE));
+        let most =
+            spare_buckets(monitor).saturating_add(freed).min(in_buckets(monitor.room_to_map()));
+        let wanted =
+            most.min(self.most_buckets).min(if buckets < SMALL_TABLE { 4 } else { 2 } * buckets);
+        (wanted >= buckets + buckets / 4).then_some(wanted)
+    }
+
+    fn is_crowded(&self, table: &Table) -> bool {
+        self.count() > CROWDED * table.buckets as u64
     }
 
     /// Fails if the table is so small for the search that it would hardly end.
@@ -184,29 +213,22 @@ impl ShapeSearch {
         if self.losses.load(Relaxed) > most { Err(Stopped::Memory) } else { Ok(()) }
     }
 
-    /// Takes more memory, or failing that begins to replace entries. A fifth of the memory is left
-    /// to the rest of the job.
+    /// Takes more memory, or failing that begins to replace entries.
     #[cold]
     pub(super) fn grow(&self, monitor: &Monitor) {
-        /// A copy takes as long as a twentieth of the search so far, so a small table grows faster.
-        const SMALL_TABLE: usize = 1 << 18;
         let mut tables = self.tables.write();
-        let buckets = tables.table.buckets;
-        if !is_crowded(&tables.table, self.count()) {
+        if !self.is_crowded(&tables.table) {
             return;
         }
-        let in_buckets = |bytes: u64| usize::try_from(bytes).unwrap_or(usize::MAX) / BUCKET_BYTES;
-        let room = in_buckets(monitor.room().saturating_sub(monitor.limit() / 5));
-        let most = (room + buckets.saturating_sub(PIECE)).min(in_buckets(monitor.room_to_map()));
-        let wanted = most.min(if buckets < SMALL_TABLE { 4 } else { 2 } * buckets);
-        if buckets == FEWEST_BUCKETS && room > 2 * PIECE {
+        let Some(buckets) = self.next_size(&tables.table, monitor) else {
+            tables.table.is_full = true;
+            return;
+        };
+        if tables.table.buckets == FEWEST_BUCKETS && spare_buckets(monitor) > 2 * PIECE {
             tables.cache = Cache::new(false);
         }
-        if wanted < buckets + buckets / 4 {
-            tables.table.is_full = true;
-        } else {
-            self.entries.store(tables.resize(wanted, false), Relaxed);
-        }
+        self.entries.store(tables.resize(buckets, false), Relaxed);
+        self.losses.store(0, Relaxed);
     }
 
     /// Gives half of its memory to the rest of the job, if that is short of it.
@@ -222,6 +244,11 @@ impl ShapeSearch {
     }
 }
 
-fn is_crowded(table: &Table, entries: u64) -> bool {
-    !table.is_full && entries > CROWDED * table.buckets as u64
+fn in_buckets(bytes: u64) -> usize {
+    usize::try_from(bytes).unwrap_or(usize::MAX) / BUCKET_BYTES
+}
+
+/// The free memory, less a fifth of the limit, which is left to the rest of the job.
+fn spare_buckets(monitor: &Monitor) -> usize {
+    in_buckets(monitor.room().saturating_sub(monitor.limit() / 5))
 }

@@ -56,7 +56,6 @@ fn boards(game: BoardGame) -> Vec<(Shape, u64)> {
 
 #[test]
 fn any_order_any_threads_and_a_full_table_give_the_values_of_the_definition() {
-    let monitor = Monitor::default();
     for game in BoardGame::ALL {
         let (boards, trained) = (boards(game), ShapeGame(game).weights());
         assert!(boards.iter().any(|board| board.1 >= SMALL.into()));
@@ -68,9 +67,9 @@ fn any_order_any_threads_and_a_full_table_give_the_values_of_the_definition() {
         {
             let mut search = ShapeSearch::new(ShapeGame(game), weights, None);
             if is_full {
-                search.tables.get_mut().table = Table::new(1 << 10);
-                search.tables.get_mut().table.is_full = true;
+                search.most_buckets = 1 << 10;
             }
+            let monitor = Monitor::default();
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.broadcast(|_| {
                 let buffers = &mut Buffers::default();
@@ -98,15 +97,20 @@ fn any_order_any_threads_and_a_full_table_give_the_values_of_the_definition() {
 }
 
 #[test]
-fn a_table_that_is_far_too_small_is_given_up() {
+fn a_table_that_is_far_too_small_is_given_up_until_it_may_grow() {
     let game = ShapeGame(BoardGame::Cram);
     let mut search = ShapeSearch::new(game, game.weights(), None);
     search.tables.get_mut().table = Table::new(16);
-    search.tables.get_mut().table.is_full = true;
+    search.most_buckets = 16;
     let (mut buffers, monitor) = (Buffers::default(), Monitor::default());
     let answer = Descent::new(&search, &mut buffers, &monitor)
         .has_nimber(Shape { cells: (1 << 49) - 1, width: 7 }, Nimber::ZERO);
-    assert!(matches!(answer, Err(Stopped::Memory)));
+    assert!(matches!(answer, Err(Stopped::Memory)) && search.count() <= 80);
+    // With memory to spare it grows again.
+    let small = Shape { cells: (1 << 28) - 1, width: 4 };
+    search.most_buckets = usize::MAX;
+    assert!(Descent::new(&search, &mut buffers, &monitor).has_nimber(small, Nimber(3)).unwrap());
+    assert!(search.count() > 80);
 }
 
 /// All shapes get one hash, so that threads replace each other's entries in one bucket.
