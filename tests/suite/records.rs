@@ -40,6 +40,7 @@ fn the_records_agree_with_the_standard_and_the_published_tables() {
         ("sprouts-census", "data/published/sprouts-trees"),
         ("octal-periods", "data/published/octal-periods"),
         ("quotients", "tables/quotients"),
+        ("cram-normal", "data/published/cram"),
         ("cram-misere", "data/published/cram"),
         ("aces-rectangles", "tables/aces-boards"),
     ] {

@@ -91,7 +91,6 @@ fn every_engine_stops_at_a_limit() {
 
 #[test]
 fn search_state_is_dropped_to_stay_within_the_memory_limit() {
-    // Without a limit, this search takes over 40 MB.
     assert_eq!(column("solve S15 --columns outcome --memory-limit 32M --threads 2", 1), "N");
 }
 

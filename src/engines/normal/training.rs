@@ -102,6 +102,29 @@ mod tests {
     }
 
     #[test]
+    fn a_search_that_has_dropped_results_proves_them_again() {
+        let (rules, monitor) = (Rules::sprouts(), Monitor::default());
+        let (mut tables, start) =
+            (SearchTables::new(rules, None), "S12".parse::<Position>().unwrap());
+        let key = start.keys(rules).next().unwrap();
+        Searcher::new(&tables.search, NormalDomain(&tables), &monitor).nimber(key).unwrap();
+        let (bytes, mut tight) = (tables.bytes(), Monitor::default());
+        tight.memory_limit = 1000;
+        tables.make_room(&tight);
+        let first = tables.bytes();
+        tables.make_room(&tight);
+        assert!(first < bytes && tables.bytes() < first * 3 / 4, "{bytes} {first}");
+        let lands: Position = "S5+S6+A5+A6+0L4+1L4+2L3+1P4+0L6".parse().unwrap();
+        let mut scratch = Scratch::default();
+        let again = |key| {
+            let (simplest, heap) = rules.simplest(key, Play::Normal, &mut scratch);
+            Searcher::new(&tables.search, NormalDomain(&tables), &monitor).nimber(simplest).unwrap()
+                + heap
+        };
+        assert_eq!(lands.keys(rules).map(again).collect::<Vec<_>>(), search(None).0);
+    }
+
+    #[test]
     fn training_is_repeatable() {
         let weights = |seed| by_proofs(Rules::sprouts(), &["S6 A5", "1L4,2L3"], seed).unwrap();
         assert!(weights(1) == weights(1) && weights(1) != weights(2));
