@@ -2,12 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::search::Proved;
+use super::search::{Proved, WORD};
 use crate::runtime::store::{Reader, RecordError, Topic};
 use crate::value::Nimber;
-
-/// The nimbers in one word of [`Proved::IsNot`].
-const WORD: u64 = 32;
 
 #[derive(Default)]
 pub(super) struct Gathered {

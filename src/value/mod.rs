@@ -1,5 +1,6 @@
 //! The values of games, and the theorems about them. Nothing here knows a ruleset.
 
+pub(crate) mod bits;
 mod genus;
 mod nim_product;
 mod nim_values;

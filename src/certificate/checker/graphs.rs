@@ -4,6 +4,7 @@
 use crate::rules::Rules;
 use crate::rules::boards::BoardGame;
 use crate::rules::boards::shape::Shape;
+use crate::value::bits::members;
 
 const ROUNDS: usize = 4;
 /// A search for an isomorphism ends after this many tries, and the boards then count as different.
@@ -15,14 +16,6 @@ pub(super) struct Graph {
     neighbours: [u64; 64],
     /// A hash of what lies within a few steps of each cell.
     colours: [u32; 64],
-}
-
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = set.trailing_zeros() as usize;
-        set &= set.checked_sub(1)?;
-        Some(first)
-    })
 }
 
 fn mix(word: u32) -> u32 {

@@ -109,8 +109,8 @@ impl<D: Domain> Descent<'_, D> {
         self.search.record(self.domain, component, proved, self.key);
     }
 
-    /// Puts the open options on the stack, of the component whose key is at hand. Returns false at once if an option is known to have the
-    /// `wanted` nimber.
+    /// Puts the open options on the stack, of the component whose key is at hand. Returns false at once
+    /// if an option is known to have the `wanted` nimber.
     fn list(&mut self, component: Entry, wanted: Nimber) -> Work<bool> {
         let Self { search, domain, monitor, scratch, key, work, stacks } = self;
         let OpenStacks { words, parts, options, .. } = stacks;

@@ -7,7 +7,7 @@ use crate::value::Nimber;
 /// one.
 pub(super) const SMALL: u64 = 16;
 /// Larger nimbers are ruled out in a second table, and in the store, in words of this many bits.
-pub(super) const WORD: u64 = 32;
+pub(crate) const WORD: u64 = 32;
 
 const KNOWN: u64 = 1 << 55;
 const SMALL_BITS: u64 = (1 << SMALL) - 1;

@@ -31,7 +31,7 @@ mod shared;
 
 pub(crate) use dfpn::Searcher;
 pub(crate) use domain::{Domain, options_changed};
-pub(crate) use facts::Proved;
+pub(crate) use facts::{Proved, WORD};
 #[cfg(feature = "internals")]
 pub(crate) use lessons::add_lessons;
 pub(crate) use shared::Search;

@@ -16,6 +16,7 @@ use super::facts::Facts;
 use crate::rules::boards::shape::{Lattice, Shape, hash};
 use crate::runtime::machine::prefetch;
 use crate::runtime::memo::{Words, zeroed};
+use crate::value::bits::members;
 
 pub(super) const ENTRIES: usize = 5;
 pub(super) const BUCKET_BYTES: usize = 64;
@@ -180,10 +181,7 @@ impl Table {
         for _ in 0..LONGEST_PROBE {
             let bucket = self.bucket(number);
             let (notes, last) = bucket.notes();
-            let mut entries = with_tag(notes, tag(hash));
-            while entries != 0 {
-                let entry = entries.trailing_zeros() as usize;
-                entries &= entries - 1;
+            for entry in members(with_tag(notes, tag(hash)).into()) {
                 if let Some(cells) = bucket.cells(entry, last) {
                     let equal = notes[entry].shape(cells);
                     if equal == shape || shape.is_isomorphic(equal) {
@@ -219,10 +217,7 @@ impl Table {
         loop {
             let bucket = self.bucket(number);
             let (notes, last) = bucket.notes();
-            let mut entries = with_tag(notes, tag(hash));
-            while entries != 0 {
-                let entry = entries.trailing_zeros() as usize;
-                entries &= entries - 1;
+            for entry in members(with_tag(notes, tag(hash)).into()) {
                 let other = notes[entry].shape(bucket.cells(entry, last)?);
                 if other == shape || shape.is_isomorphic(other) {
                     let both = entry_with(notes[entry].facts().and(facts));

@@ -6,6 +6,7 @@ use super::equal_parts::EqualParts;
 use super::key::{self, END_BOUNDARY, END_REGION, FIRST_LETTER, Symbol, ZEROS};
 use super::part::{self, HEAVIEST, MOST_HINGES, Part};
 use super::reduced::{At, Counts, Reduced, Slots};
+use crate::value::bits::members;
 
 /// Whether the land and its options may be simplified. Their letters and regions then fit in a
 /// [`Set`], and whatever replaces them has followers that fit in a key.
@@ -20,14 +21,6 @@ pub(super) type Set = u64;
 /// The most letters or regions in a position that is simplified. A simpler part may have more of
 /// either, and 16 are left for it.
 const CROWDED: u32 = Set::BITS - 16;
-
-fn members(mut set: Set) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = set.trailing_zeros() as usize;
-        set &= set.checked_sub(1)?;
-        Some(first % 64)
-    })
-}
 
 /// Whether a part may have these hinges. A portable build has no instruction that counts bits.
 #[inline]

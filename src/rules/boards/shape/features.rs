@@ -1,7 +1,8 @@
 //! What the learned order is told of a shape.
 #![allow(clippy::inline_always)]
 
-use super::lattice::{Lattice, places};
+use super::lattice::Lattice;
+use crate::value::bits::members;
 
 impl Lattice {
     /// The type of each cell, and then a few counts. Each feature is below 480. A count is taken modulo
@@ -11,8 +12,8 @@ impl Lattice {
         let planes @ [ones, twos, ..] = self.types(cells);
         let types = transposed(planes);
         let types: &[u8; 64] = bytemuck::cast_ref(&types);
-        for cell in places(cells) {
-            add(types[(cell % 8 * 8 + cell / 8) as usize].into());
+        for cell in members(cells) {
+            add(types[cell % 8 * 8 + cell / 8].into());
         }
         let (count, leaves) = (cells.count_ones(), ones & !twos);
         let edges = self.edges(cells) as u32;

@@ -2,12 +2,13 @@
 #![allow(clippy::inline_always)]
 
 use super::lanes::Word;
-use super::lattice::{Lattice, Tally, WIDEST, places};
+use super::lattice::{Lattice, Tally, WIDEST};
 use crate::rules::boards::bits::{Bits, Largest};
 use crate::rules::boards::board::BoardGame;
 use crate::rules::boards::canonical::add_parts;
 use crate::rules::boards::key::{self, in_its_size};
 use crate::rules::sum::Sum;
+use crate::value::bits::members;
 
 /// A word has 64 cells, and at most 112 dominoes.
 pub(crate) const MOST_MOVES: usize = 176;
@@ -42,8 +43,8 @@ impl Shape {
     /// Adds the key of a joined shape.
     pub(crate) fn add_key(self, sum: &mut Sum) {
         fn add<B: Bits>(Shape { cells, width }: Shape, sum: &mut Sum) {
-            let cell = |at: u32| B::cell(at / width, at % width);
-            let cells = places(cells).map(cell).fold(B::EMPTY, |all, cell| all | cell);
+            let cell = |at: usize| B::cell(at as u32 / width, at as u32 % width);
+            let cells = members(cells).map(cell).fold(B::EMPTY, |all, cell| all | cell);
             add_parts(cells, cells.first(), sum);
         }
         let raised = Self { cells: Lattice::new(self.width).raised(self.cells), ..self };
@@ -61,10 +62,10 @@ impl ShapeGame {
     #[inline(always)]
     pub(crate) fn moves(self, lattice: Lattice, cells: u64, mut take: impl FnMut(u64)) {
         let width = lattice.width;
-        places(cells & lattice.west(cells)).for_each(|at| take(3 << at));
-        places(cells & cells >> width).for_each(|at| take((1 << width | 1) << at));
+        members(cells & lattice.west(cells)).for_each(|at| take(3 << at));
+        members(cells & cells >> width).for_each(|at| take((1 << width | 1) << at));
         if self.0 == BoardGame::Aces {
-            places(cells).for_each(|at| take(1 << at));
+            members(cells).for_each(|at| take(1 << at));
         }
     }
 

@@ -135,13 +135,3 @@ impl<W: Word> Lattice<W> {
         }
     }
 }
-
-/// The places of the cells, rising.
-#[inline(always)]
-pub(super) fn places(mut cells: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let first = cells.trailing_zeros();
-        cells &= cells.checked_sub(1)?;
-        Some(first % 64)
-    })
-}
