@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the committed nimtab outside the checkout, from git and from its packaged crate, and
 # checks that each copy's main job writes exactly the committed tables, and that the published
-# tables are reproduced.
+# tables are reproduced. Given an absolute path, it builds the first copy with MPI, and leaves it there.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -29,7 +29,8 @@ rayon-core = { opt-level = 2 }
 xxhash-rust = { opt-level = 2 }
 END
 install=(cargo install --quiet --locked --config profile.toml)
-"${install[@]}" --root crate --path unpacked
+"${install[@]}" --root crate --path unpacked ${1:+--features mpi}
+if (($#)); then install -D crate/bin/nimtab "$1"; fi
 # The second copy starts from the first one's store, and so has little to compute.
 "${install[@]}" --config profile.release.package.nimtab.opt-level=0 --root git --git "file://$work/clone" nimtab
 for copy in crate git; do

@@ -79,5 +79,6 @@ struct Guide;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::solver::probes::*;
+    pub use crate::solver::simulation::*;
     pub use crate::tables::{examples, fuzz};
 }

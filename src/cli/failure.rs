@@ -53,19 +53,38 @@ impl Failure {
         }
     }
 
-    /// Returns the exit status.
-    pub(super) fn report(&self) -> u8 {
+    /// The exit status and the message.
+    pub(super) fn status(&self) -> (u8, &str) {
         const UNKNOWN: &str =
             "some values are not known, and are written as ?; solve those rows to fill them in";
-        let (status, kind, message) = match self {
-            Self::Differs(message) => (1, "", message.as_str()),
-            Self::Input(message) => (2, "", message.as_str()),
-            Self::Incomplete => (3, "incomplete: ", UNKNOWN),
-            Self::Missing(message) => (3, "incomplete: ", message.as_str()),
-            Self::File(message) => (4, "", message.as_str()),
-            Self::ClosedPipe => return 0,
-        };
-        tell(format_args!("error: {kind}{message}"));
+        match self {
+            Self::ClosedPipe => (0, ""),
+            Self::Differs(message) => (1, message),
+            Self::Input(message) => (2, message),
+            Self::Incomplete => (3, UNKNOWN),
+            Self::Missing(message) => (3, message),
+            Self::File(message) => (4, message),
+        }
+    }
+
+    /// The failure of another rank.
+    pub(super) fn of_status(status: u8, message: String) -> Self {
+        match status {
+            1 => Self::Differs(message),
+            2 => Self::Input(message),
+            3 => Self::Missing(message),
+            _ => Self::File(message),
+        }
+    }
+
+    /// Returns the exit status.
+    pub(super) fn report(&self) -> u8 {
+        let (status, message) = self.status();
+        match status {
+            0 => {}
+            3 => tell(format_args!("error: incomplete: {message}")),
+            _ => tell(format_args!("error: {message}")),
+        }
         status
     }
 }
@@ -75,7 +94,8 @@ impl Failure {
 pub(super) struct Causes {
     pub(super) stop: Stop,
     pub(super) memory_limit: Option<u64>,
-    pub(super) has_store: bool,
+    /// Whether there is a store, for a command that could resume from one.
+    pub(super) has_store: Option<bool>,
 }
 
 impl Causes {
@@ -133,11 +153,11 @@ impl Causes {
         // A store carries work over a signal or a time limit. It does not lift a bound.
         let passing = [Cause::Interrupt, Cause::Termination, Cause::Hangup, Cause::Time];
         if self.stop.has_come() || passing.into_iter().any(|cause| self.stop.has_met(cause)) {
-            ways.push(if self.has_store {
-                "run it again to resume from the store".into()
-            } else {
-                "give --store DIR so that the next run can resume".into()
-            });
+            ways.push(String::from(match self.has_store {
+                Some(true) => "run it again to resume from the store",
+                Some(false) => "give --store DIR so that the next run can resume",
+                None => "run it again",
+            }));
         }
         Some(format!("{names} stopped the work; to go further, {}", ways.join(", or ")))
     }

@@ -19,6 +19,7 @@ mod plot;
 mod progress;
 mod progress_lines;
 mod quotient;
+mod ranks;
 mod reproduce;
 mod review;
 mod ruleset;
@@ -38,10 +39,16 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use failure::Failure;
+use failure::{Causes, Failure};
 use options::RunOptions;
+use ranks::Member;
 use session::Session;
 use table::{AnyTableCommand, TableCommand};
+use watchdog::Watchdog;
+
+use crate::runtime::error::Error;
+use crate::runtime::machine::address_space;
+use crate::runtime::stop::Stop;
 
 /// Exact tables of nim-values and firm/fickle classes for impartial games.
 #[derive(Parser)]
@@ -111,6 +118,9 @@ impl Command {
         if threads.len() > 1 && !matches!(self, Self::Bench(_)) {
             return Err(Failure::Input("--threads: only bench takes a list".into()));
         }
+        if !matches!(self, Self::Solve(_) | Self::Sprouts(_) | Self::Boards(_) | Self::Ruleset(_)) {
+            session.solver.require_search([])?;
+        }
         match self {
             Self::Tables(command) => command.run(session),
             Self::Verify(command) => command.run(session),
@@ -151,10 +161,23 @@ fn refuse(mut error: clap::Error) -> ! {
 #[must_use]
 pub fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| refuse(error));
-    let result = Session::start(&cli.run).and_then(|session| {
+    run(&cli).map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+}
+
+fn run(Cli { command, run: options }: &Cli) -> Result<(), Failure> {
+    address_space::share_arenas();
+    let (stop, memory_limit) = (Stop::after(options.time_limit), options.memory_limit);
+    let has_store = (!matches!(command, Command::Merge(_))).then_some(options.store.is_some());
+    let watchdog = Watchdog::start(Causes { stop, memory_limit, has_store });
+    let watchdog = watchdog.map_err(|error| Error::Threads(error.to_string()))?;
+    let member = options.mpi.then(|| Member::join(options, &watchdog)).transpose()?;
+    let result = Session::start(options, &watchdog, member.as_ref()).and_then(|session| {
         // Freeing all that the solver knows would take seconds, and the exit does it at once.
         let session = std::mem::ManuallyDrop::new(session);
-        session.finish(cli.command.run(&session, &cli.run.threads))
+        session.finish(command.run(&session, &options.threads))
     });
-    result.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+    match member {
+        Some(member) => member.leave(&result),
+        None => result,
+    }
 }

@@ -28,6 +28,9 @@ pub(super) struct RunOptions {
     /// Keep proved results in DIR as the run goes, and start from those already there
     #[arg(long, global = true, value_name = "DIR")]
     pub(super) store: Option<PathBuf>,
+    /// Be one rank of a job that mpirun or srun started: all share the search, and rank 0 writes the table
+    #[arg(long, global = true)]
+    pub(super) mpi: bool,
     /// Read the positions of a ruleset file, so that each can be named as @name
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) ruleset: Option<PathBuf>,

@@ -14,59 +14,72 @@ use super::output::Output;
 use super::overwrite::note_input;
 use super::progress::Bar;
 use super::progress_lines::Lines;
+use super::ranks::{Member, Neighbours};
 use super::source::Source;
 use super::watchdog::{WRITING_GRACE, Watchdog, working_memory};
 use crate::formats::{Destination, Format};
 use crate::rules::notation::Parser;
 use crate::runtime::error::Error;
-use crate::runtime::machine::{self, address_space};
+use crate::runtime::machine;
 use crate::runtime::stop::Stop;
-use crate::runtime::store::{Store, StoreError};
+use crate::runtime::store::{RankStores, Store, StoreError};
 use crate::solver::Solver;
 use crate::tables::{Book, Flaw, PlotOptions, Rows};
 
-pub(super) struct Session {
+pub(super) struct Session<'a> {
     pub(super) solver: Solver,
     /// It knows the file that `--ruleset` names.
     pub(super) parser: Parser,
     pub(super) stop: Stop,
     pub(super) causes: Causes,
+    /// This process as one rank of a job.
+    pub(super) member: Option<&'a Member>,
     store: Option<Arc<Store>>,
     bar: Option<ProgressBar>,
     /// Why a table that has been written is incomplete.
     shortfall: Slot<Option<Failure>>,
 }
 
-impl Session {
-    pub(super) fn start(options: &RunOptions) -> Result<Self, Failure> {
+impl<'a> Session<'a> {
+    pub(super) fn start(
+        options: &RunOptions,
+        watchdog: &Watchdog,
+        member: Option<&'a Member>,
+    ) -> Result<Self, Failure> {
         let no_thread = |error: io::Error| Error::Threads(error.to_string());
-        let stop = Stop::after(options.time_limit);
-        let (memory_limit, has_store) = (options.memory_limit, options.store.is_some());
-        let causes = Causes { stop: stop.clone(), memory_limit, has_store };
-        let threads = options.threads.first().copied();
-        address_space::share_arenas();
+        let (causes, stop) = (watchdog.causes.clone(), watchdog.causes.stop.clone());
+        let agreed = member.map(|member| member.agree_on_command(options.store.as_deref()));
+        let (neighbours, rank_stores) = agreed.transpose()?.unzip();
+        let threads = options.threads.first().copied().or(neighbours.map(Neighbours::threads));
+        let memory_limit = options.memory_limit.or(neighbours.map(Neighbours::memory));
         // What the threads have freed and still hold counts against the limit, so it gets a 64th.
         let limit = memory_limit.unwrap_or_else(machine::memory);
         let thread_count = threads.unwrap_or_else(machine::cores).max(1) as u64;
         machine::bound_freed_memory(limit / 128 / thread_count);
-        let watchdog = Watchdog::start(causes.clone()).map_err(no_thread)?;
         let file =
             options.ruleset.as_deref().map(|path| Source::read(path)?.ruleset()).transpose()?;
         let parser = file.map_or_else(Parser::new, |file| Parser::new().with(file.rules()));
         let mut solver = threads.map_or_else(Solver::new, Solver::with_threads)?;
         solver.obey(stop.clone());
-        if let Some(limit) = options.memory_limit {
+        solver.monitor.post = member.map(|member| Arc::clone(member.post()));
+        if let Some(limit) = memory_limit {
             solver.set_memory_limit(working_memory(limit));
         }
-        let open = |folder| solver.install(|| Store::open(folder, stop.clone()));
+        let open = |folder| {
+            solver.install(|| match &rank_stores {
+                Some(Some(RankStores { own, earlier })) => {
+                    Store::consulting(own, earlier, stop.clone())
+                }
+                _ => Store::open(folder, stop.clone()),
+            })
+        };
         let store = match options.store.as_deref().map(open) {
             // There will be nothing to keep, but there are rows to write.
             None | Some(Err(StoreError::Stopped)) => None,
             Some(store) => Some(Arc::new(store?)),
         };
-        if let Some((store, folder)) = store.as_ref().zip(options.store.as_ref()) {
-            let file = folder.join("results.nimtab");
-            note_input(&file, file.display())?;
+        if let Some(store) = &store {
+            store.files().try_for_each(|file| note_input(file, file.display()))?;
             tell_of_torn_ends(store);
             solver.keep_in(Arc::clone(store));
             watchdog.guard(store);
@@ -76,12 +89,15 @@ impl Session {
         if let Some(interval) = options.progress {
             solver.report_to(Lines::every(interval).map_err(no_thread)?);
         }
-        let shown = !options.quiet && options.progress.is_none() && io::stderr().is_terminal();
+        let shown = member.is_none_or(Member::is_first)
+            && !options.quiet
+            && options.progress.is_none()
+            && io::stderr().is_terminal();
         let bar = shown.then(|| ProgressBar::no_length().with_finish(ProgressFinish::AndClear));
         if let Some(bar) = &bar {
             solver.report_to(Arc::new(Bar::new(bar.clone())));
         }
-        Ok(Self { solver, parser, stop, causes, store, bar, shortfall: Slot::new(None) })
+        Ok(Self { solver, parser, stop, causes, member, store, bar, shortfall: Slot::new(None) })
     }
 
     /// A fault of the store comes first, since it may be what stopped the command.
@@ -147,6 +163,7 @@ impl Session {
     ) -> Result<T, Failure> {
         // Nothing that may rest on a faulty store is written.
         self.store.iter().try_for_each(|store| store.flush())?;
+        self.member.map_or(Ok(()), Member::check)?;
         let (mut filled, bar) =
             (None, self.bar.as_ref().filter(|_| !matches!(to, Destination::File(_))));
         let written =

@@ -8,6 +8,7 @@ use super::failure::{Causes, Failure};
 use super::layout::LayoutOptions;
 use super::message::tell;
 use super::output::OutputOptions;
+use super::ranks::Member;
 use super::session::Session;
 use crate::engines::columns::Column;
 use crate::formats::{Destination, Format};
@@ -84,6 +85,12 @@ impl<A: TableArguments> AnyTableCommand for TableCommand<A> {
         if let Some(written) = self.arguments.write_document(session, &self.output) {
             return written;
         }
+        // The other ranks only lend their search.
+        if let Some(member) = session.member.filter(|member| !member.is_first()) {
+            let query = self.query(&session.parser, &session.causes, threads)?;
+            member.agree_on_files()?;
+            return Ok(query.compute(&session.solver).map(drop)?);
+        }
         let (output, named) = (self.output.any()?, self.output.named_format());
         if output.picture.is_some() && self.shard.is_some() {
             return Err(Failure::Input(
@@ -92,6 +99,7 @@ impl<A: TableArguments> AnyTableCommand for TableCommand<A> {
         }
         let proof = self.arguments.proof().map(|path| output.beside(path)).transpose()?;
         let mut query = self.query(&session.parser, &session.causes, threads)?;
+        session.member.map_or(Ok(()), Member::agree_on_files)?;
         query.request.proves = proof.is_some();
         query.request.view = match named {
             _ if output.picture.is_none() && self.arguments.is_prose(named) => {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::failure::{Causes, Failure};
+use super::message::keep_silent;
 use crate::formats;
 use crate::runtime::machine;
 use crate::runtime::stop::Cause;
@@ -18,6 +19,8 @@ use crate::runtime::store::Store;
 /// whatever it is doing: it may be waiting for a pipe.
 pub(super) const WRITING_GRACE: Duration = Duration::from_millis(1200);
 const LAST_GRACE: Duration = Duration::from_millis(1750);
+/// A rank that ends early takes the others with it, and so one that waits for them is given longer.
+const RANKS_GRACE: Duration = Duration::from_secs(70);
 /// The thread makes no deep calls, and `ulimit -v` counts all of a stack.
 const SMALL_STACK: usize = 256 << 10;
 /// Below this a limit on memory cannot be kept, and only the engines heed it.
@@ -38,6 +41,8 @@ fn most_memory(limit: u64) -> u64 {
 /// The signals that stop a run, each with the flag that it sets. By the shell's convention, one that
 /// is ignored at the start stays so.
 fn catch_signals() -> io::Result<Vec<(Cause, Arc<AtomicBool>)>> {
+    #[cfg(all(feature = "mpi", target_os = "linux"))]
+    machine::signals::reclaim_hangup();
     let signals = [(SIGINT, Cause::Interrupt), (SIGTERM, Cause::Termination)].into_iter();
     #[cfg(unix)]
     let signals = (signals.chain([(signal_hook::consts::SIGHUP, Cause::Hangup)]))
@@ -51,7 +56,8 @@ fn catch_signals() -> io::Result<Vec<(Cause, Arc<AtomicBool>)>> {
 
 #[derive(Clone)]
 pub(super) struct Watchdog {
-    causes: Causes,
+    pub(super) causes: Causes,
+    is_patient: Arc<AtomicBool>,
     store: Arc<OnceLock<Arc<Store>>>,
 }
 
@@ -69,8 +75,9 @@ impl Watchdog {
         let reserve = std::hint::black_box(Vec::<u8>::with_capacity(2 << 20));
         let most_memory =
             causes.memory_limit.filter(|&limit| limit >= LEAST_MEMORY).map(most_memory);
-        let (stop, overdue) = (causes.stop.clone(), causes.stop.with_grace(LAST_GRACE));
-        let watchdog = Self { causes, store: Arc::default() };
+        let stop = causes.stop.clone();
+        let overdue = [LAST_GRACE, RANKS_GRACE].map(|grace| stop.with_grace(grace));
+        let watchdog = Self { causes, is_patient: Arc::default(), store: Arc::default() };
         let watcher = watchdog.clone();
         Builder::new().stack_size(SMALL_STACK).spawn(move || {
             loop {
@@ -85,7 +92,7 @@ impl Watchdog {
                     stop.note(Cause::AddressSpace);
                     watcher.exit("the input or the rows of this job do not fit in memory");
                 }
-                if overdue.has_come() {
+                if overdue[usize::from(watcher.is_patient.load(Relaxed))].has_come() {
                     watcher.exit("stopped while waiting, reading or writing");
                 }
                 if most_memory.is_some_and(|most| machine::usage().resident > most) {
@@ -102,7 +109,13 @@ impl Watchdog {
         self.store.get_or_init(|| Arc::clone(store));
     }
 
+    /// From now on this process may wait for other ranks after a stop.
+    pub(super) fn be_patient(&self) {
+        self.is_patient.store(true, Relaxed);
+    }
+
     fn exit(&self, cause: &str) -> ! {
+        keep_silent(false);
         formats::abandon_draft();
         let failure = match self.store.get().map(|store| store.flush()) {
             Some(Err(fault)) => fault.into(),

@@ -3,6 +3,7 @@
 pub(crate) mod cache;
 pub(crate) mod census;
 pub(crate) mod columns;
+mod exchange;
 mod gathered;
 pub(crate) mod graph;
 pub(crate) mod misere;

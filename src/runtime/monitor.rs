@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::runtime::machine::{self, Forecast, Usage, address_space};
 use crate::runtime::memo::MAX_KEY_WORDS;
+use crate::runtime::ranks::Post;
 use crate::runtime::stop::{Cause, Stop, Stopped, Work};
 use crate::runtime::store::{Reader, RecordError, Store, Topic};
 
@@ -46,6 +47,8 @@ pub(crate) struct Monitor {
     pub(crate) progress: Option<Arc<dyn Progress>>,
     pub(crate) warnings: Option<Arc<Warn>>,
     pub(crate) store: Option<Arc<Store>>,
+    /// The way to the other ranks, if the job runs on many machines.
+    pub(crate) post: Option<Arc<Post>>,
     pub(crate) stop: Stop,
     /// The deadline of this part of the work, which may come before the stop.
     pub(crate) deadline: Option<Instant>,
@@ -63,6 +66,7 @@ impl Default for Monitor {
             progress: None,
             warnings: None,
             store: None,
+            post: None,
             stop: Stop::default(),
             deadline: None,
             memory_limit: machine::memory() / 4 * 3,

@@ -10,7 +10,7 @@ use crate::heaps::{quotient, sequence};
 use crate::runtime::error::Error;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Stop;
-use crate::runtime::store::{Draft, Store, StoreError, Topic};
+use crate::runtime::store::{Draft, Store, StoreError, Topic, with_ranks};
 
 impl Solver {
     /// Writes a new store in the folder `into`, with each result of the `sources` once, and returns
@@ -47,8 +47,9 @@ impl Solver {
         opened: impl FnOnce(&Store),
         error: impl Fn(&StoreError) -> E,
     ) -> Result<u64, E> {
+        let sources = with_ranks(sources).map_err(|fault| error(&fault))?;
         let draft = Draft::new(into).map_err(|fault| error(&fault))?;
-        let store = self.install(|| Store::consulting(draft.folder(), sources.iter(), stop));
+        let store = self.install(|| Store::consulting(draft.folder(), &sources, stop));
         let store = Arc::new(store.map_err(|fault| error(&fault))?);
         opened(&store);
         let mut monitor = self.monitor.silent();

@@ -9,6 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::budget::Budget;
 use super::knowledge::Knowledge;
 use crate::engines::misere::SMALL_RANK;
+use crate::rules::{Position, Rules};
 use crate::runtime::error::Error;
 use crate::runtime::machine::{self, address_space};
 use crate::runtime::monitor::{Monitor, Progress};
@@ -146,8 +147,26 @@ impl Solver {
     /// Another solver with the same limits, and no store.
     pub(crate) fn afresh(&self, threads: usize) -> Result<Self, Error> {
         let mut monitor = self.monitor.silent();
-        monitor.store = None;
+        (monitor.store, monitor.post) = (None, None);
         Ok(Self { monitor, ..Self::with_threads(threads)? })
+    }
+
+    /// Refuses a job of several ranks, or of one, unless some of its positions lead to a search.
+    pub(crate) fn require_search<'p>(
+        &self,
+        positions: impl IntoIterator<Item = &'p Position>,
+    ) -> Result<(), Error> {
+        let components = positions.into_iter().flat_map(|position| &position.components);
+        let is_searched = |rules: &Rules| Rules::built_in().any(|searched| searched == rules);
+        if self.monitor.post.is_none() || Rules::met_in(components).into_iter().any(is_searched) {
+            return Ok(());
+        }
+        Err(Error::Invalid(
+            "--mpi: this command has no search for the ranks to share. They share that of Sprouts, \
+             Cram and the boards of Aces' Nim, in solve, sprouts, boards and ruleset; --shard splits \
+             any table by its rows"
+                .into(),
+        ))
     }
 
     pub(crate) fn has_stopped(&self) -> bool {

@@ -19,6 +19,8 @@ mod queues;
 mod review;
 mod rows;
 mod scanner;
+#[cfg(feature = "internals")]
+pub mod simulation;
 mod storage;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use crate::engines::{misere, normal};
 use crate::heaps::{quotient, sequence};
 use crate::runtime::error::Error;
 use crate::runtime::stop::Stop;
-use crate::runtime::store::{Store, StoreError};
+use crate::runtime::store::{Store, StoreError, with_ranks};
 
 impl Solver {
     /// Keeps all that it proves from now on in this folder, which is made if need be, and starts
@@ -53,7 +53,8 @@ impl Solver {
         opened: impl FnOnce(&Store),
         error: impl Fn(&StoreError) -> E,
     ) -> Result<u64, E> {
-        let target = into.canonicalize().ok();
+        let (target, others) =
+            (into.canonicalize().ok(), with_ranks(others).map_err(|fault| error(&fault))?);
         let others =
             others.iter().filter(|folder| target.is_none() || folder.canonicalize().ok() != target);
         let store = self.install(|| Store::consulting(into, others, stop));

@@ -141,6 +141,7 @@ impl Query {
     /// One sweep gives all rows of a vector game, unless moves or a certificate are asked for.
     fn rectangle(rectangle: Rectangle, columns: Vec<Column>) -> Self {
         Self::by(move |solver, request| {
+            solver.require_search([])?;
             if rectangle.rules.vector().is_some() && !needs_positions(request, &columns)? {
                 return Rows::compute(Sweep::new(rectangle, columns), solver, request);
             }

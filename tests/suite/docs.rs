@@ -86,7 +86,7 @@ fn the_examples_of_sprouts_games() {
 fn the_examples_of_long_runs() {
     assert!(
         run_examples("docs/long-runs.md", Needs::Nothing)
-            + run_examples("docs/clusters.md", Needs::Nothing)
+            + run_examples("docs/shards.md", Needs::Nothing)
             > 5
     );
 }
@@ -103,7 +103,7 @@ fn the_examples_of_benchmarks() {
 #[ignore = "needs pandas, R, LaTeX and GNU parallel"]
 fn the_examples_that_use_other_programs() {
     assert!(run_examples("docs/layouts.md", Needs::OtherPrograms) > 3);
-    assert!(run_examples("docs/clusters.md", Needs::OtherPrograms) > 1);
+    assert!(run_examples("docs/shards.md", Needs::OtherPrograms) > 1);
 }
 
 #[test]

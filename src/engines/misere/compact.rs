@@ -2,13 +2,13 @@
 
 use super::catalog::Catalog;
 use super::keep::write_exponents;
-use super::play::MisereDomain;
+use super::play::write_sum;
 use super::stored_scope::{Fields, Interest, StoredScope};
 use super::term::SMALL_RANK;
 use super::topics::{FAMILY, HEAP, KEYED, NAMES, NIM, Topics};
 use super::unplayed::any_ruleset;
 use crate::engines::gathered::Gathered;
-use crate::engines::search::{Domain, Proved};
+use crate::engines::search::Proved;
 use crate::rules::{Rules, RulesIndex};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::store::{Label, Pass, Pile, Reader, RecordError, Scope, Topic, Writer};
@@ -112,7 +112,7 @@ impl Results<'_> {
     ) -> Result<(), RecordError> {
         if fields.sum(label, record)? {
             Proved::read(record)?.plus(fields.sum.odd.into()).write(&mut new[1]);
-            MisereDomain(self.catalog).write_key(&fields.key, &mut new[0]);
+            write_sum(self.catalog, &fields.key, &mut new[0]);
             let rank = |(tag, key)| {
                 let index = self.built_in.iter().find(|index| index.0 == tag)?;
                 self.catalog.rulesets.get(*index).searched_rank(key)
@@ -132,7 +132,7 @@ impl Results<'_> {
         if fields.sum.twos > 0 {
             fields.sum(Label::Simplest, &mut whole)?;
         }
-        MisereDomain(self.catalog).write_key(&fields.key, &mut new[0]);
+        write_sum(self.catalog, &fields.key, &mut new[0]);
         write_exponents(&fields.exponents(record)?.plus_nim(0, fields.sum.odd), &mut new[1]);
         self.tails.add(Label::Unknown, new);
         Ok(())

@@ -67,7 +67,7 @@ impl<'a> Oracle<'a> {
         monitor: &'a Monitor,
     ) -> Self {
         let normal = normal::Oracle::new(normal, monitor);
-        let searcher = Searcher::new(&known.search, MisereDomain(&known.catalog), monitor);
+        let searcher = Searcher::new(&known.search, known.domain(), monitor);
         let builder = TreeBuilder::new(&known.trees, &known.catalog, monitor);
         let guesses = lender.map(|lender| std::mem::take(&mut *lender.lock())).unwrap_or_default();
         let (row, guide, buffers) = Default::default();

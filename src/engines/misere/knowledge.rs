@@ -7,6 +7,7 @@ use super::catalog::Catalog;
 use super::genera::Genera;
 use super::literal_sum::Piece;
 use super::literal_trees::LiteralTrees;
+use super::names::Names;
 use super::play::MisereDomain;
 use super::topics::{FAMILY, Topics};
 use crate::engines::cache::Cache;
@@ -21,6 +22,8 @@ use crate::value::{Exponents, Nimber};
 #[derive(Default)]
 pub(crate) struct Misere {
     pub(super) catalog: Catalog,
+    /// The numbers by which this catalog and those of other ranks know each other's atoms.
+    names: Names,
     pub(super) trees: LiteralTrees,
     /// For sums with a large component.
     pub(crate) search: Search,
@@ -44,9 +47,13 @@ impl Misere {
     /// A component with a rank above `small_rank` is left to the search.
     pub(crate) fn new(small_rank: u64, monitor: &Monitor) -> Self {
         let topics = monitor.store.as_ref().map(|store| Topics::of(&store.new_scope(FAMILY)));
-        let search =
-            Search::new(topics.as_ref().map(|topics| topics.facts.labelled(Label::Simplest)));
+        let facts = topics.as_ref().map(|topics| topics.facts.labelled(Label::Simplest));
+        let search = Search::new(facts, FAMILY.into(), monitor);
         Self { catalog: Catalog::new(small_rank, topics), search, ..Self::default() }
+    }
+
+    pub(super) fn domain(&self) -> MisereDomain<'_> {
+        MisereDomain(&self.catalog, &self.names)
     }
 
     pub(crate) fn forms(&self) -> &Forest<Form> {
@@ -83,7 +90,8 @@ impl Cache for Misere {
     fn make_room(&mut self, monitor: &Monitor) {
         self.catalog.reductions.trim();
         self.trees.keyed.trim();
-        self.search.make_room(|key| MisereDomain(&self.catalog).prior(key).options, monitor);
+        let domain = MisereDomain(&self.catalog, &self.names);
+        self.search.make_room(|key| domain.prior(key).options, monitor);
     }
 
     fn forget(&mut self, monitor: &Monitor) {

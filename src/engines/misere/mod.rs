@@ -30,6 +30,7 @@ mod knowledge;
 mod literal_sum;
 mod literal_trees;
 mod moves;
+mod names;
 mod nim_heaps;
 mod options;
 mod oracle;

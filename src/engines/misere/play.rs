@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
 use super::catalog::Catalog;
+use super::names::Names;
 use super::reduced_sum::ReducedSum;
 use super::reduction::Reducer;
 use super::term::Atom;
@@ -12,10 +13,10 @@ use crate::engines::search::Domain;
 use crate::rules::{self, Flow, Prior, RulesIndex, Sum};
 use crate::runtime::monitor::{Monitor, check_key};
 use crate::runtime::stop::Work;
-use crate::runtime::store::Writer;
+use crate::runtime::store::{Reader, RecordError, Writer};
 use crate::value::{Nimber, Play};
 
-pub(super) struct MisereDomain<'a>(pub(super) &'a Catalog);
+pub(super) struct MisereDomain<'a>(pub(super) &'a Catalog, pub(super) &'a Names);
 
 #[derive(Default)]
 pub(super) struct SumBuffers {
@@ -166,12 +167,42 @@ impl Domain for MisereDomain<'_> {
         ReducedSum::parts(key).2.all(|(index, _)| self.0.is_lasting(index))
     }
 
-    /// Writes the atoms, the copies of \*2 and the large parts.
     fn write_key(&self, key: &[u64], record: &mut Writer) {
-        let (twos, atoms, large) = ReducedSum::parts(key);
-        self.0.write_atoms(atoms, record);
-        let large: Vec<_> = large.collect();
-        record.number(twos).number(large.len() as u64);
-        large.into_iter().for_each(|(index, key)| self.0.write_part(index, key, record));
+        write_sum(self.0, key, record);
     }
+
+    fn write_name(&self, key: &[u64], record: &mut Writer) {
+        self.1.write(self.0, key, record);
+    }
+
+    fn read_name(
+        &self,
+        sender: usize,
+        record: &mut Reader,
+        key: &mut Vec<u64>,
+    ) -> Result<bool, RecordError> {
+        self.1.read(sender, record, key)
+    }
+
+    fn write_definitions(&self, letter: &mut Writer) {
+        self.1.write_definitions(letter);
+    }
+
+    fn read_definitions(
+        &self,
+        sender: usize,
+        letter: &mut Reader,
+        monitor: &Monitor,
+    ) -> Result<(), RecordError> {
+        self.1.read_definitions(self.0, sender, letter, monitor)
+    }
+}
+
+/// Writes the atoms, the copies of \*2 and the large parts to a record of the store.
+pub(super) fn write_sum(catalog: &Catalog, key: &[u64], record: &mut Writer) {
+    let (twos, atoms, large) = ReducedSum::parts(key);
+    catalog.write_atoms(atoms, record);
+    let large: Vec<_> = large.collect();
+    record.number(twos).number(large.len() as u64);
+    large.into_iter().for_each(|(index, key)| catalog.write_part(index, key, record));
 }

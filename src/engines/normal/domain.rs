@@ -22,13 +22,15 @@ pub(super) struct SearchTables {
 }
 
 impl SearchTables {
-    /// The search adds what it proves to the `topic`.
-    pub(super) fn new(rules: &Rules, topic: Option<Topic>) -> Self {
-        let shapes =
-            rules.shape_game().map(|game| ShapeSearch::new(game, game.weights(), topic.clone()));
+    /// The search adds what it proves to the `topic`, and tells any other ranks of it.
+    pub(super) fn new(rules: &Rules, topic: Option<Topic>, monitor: &Monitor) -> Self {
+        let shapes = rules.shape_game().map(|game| {
+            let channel = format!("shapes/{}", rules.id());
+            ShapeSearch::new(game, game.weights()).telling(topic.clone(), channel, monitor)
+        });
         Self {
             rules: rules.clone(),
-            search: Search::new(topic),
+            search: Search::new(topic, format!("nimbers/{}", rules.id()), monitor),
             order: rules.learned().map(|learned| Order::new(learned.weights())),
             shapes,
         }

@@ -31,7 +31,7 @@ impl Searches {
     pub(super) fn of(&self, rules: &Rules, monitor: &Monitor) -> &Resumed {
         let mut places = self.places.lock();
         let place = places.entry(rules.clone());
-        let new = || self.searches.push(Resumed::new(rules, topic(rules, monitor)));
+        let new = || self.searches.push(Resumed::new(rules, topic(rules, monitor), monitor));
         &self.searches[*place.or_insert_with(new)]
     }
 

@@ -2,10 +2,11 @@
 //!
 //! The first question of a job has the store looked through for the job's own components, which often
 //! answers all of it. A question that is still open needs the followers of its component, and so has
-//! every record up to that rank taken in. A later question of a higher rank extends that.
+//! every record up to that rank taken in. A later question of a higher rank extends that. If the records
+//! would not fit in memory, the lowest ranks are left out, since they are the cheapest to prove again.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
+use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Relaxed, Ordering::Release};
 
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -67,9 +68,9 @@ struct Reading {
 
 impl Resumed {
     /// The search adds what it proves to the `topic`.
-    pub(super) fn new(rules: &Rules, topic: Option<Topic>) -> Self {
-        let tables =
-            SearchTables::new(rules, topic.as_ref().map(|topic| topic.labelled(Label::Simplest)));
+    pub(super) fn new(rules: &Rules, topic: Option<Topic>, monitor: &Monitor) -> Self {
+        let labelled = topic.as_ref().map(|topic| topic.labelled(Label::Simplest));
+        let tables = SearchTables::new(rules, labelled, monitor);
         let topic = topic.filter(|topic| !topic.is_empty());
         Self { tables, topic, reached: 0.into(), reading: Mutex::default() }
     }
@@ -157,15 +158,42 @@ impl Resumed {
         found.into_inner()
     }
 
+    /// The highest of these ranks, down to the first whose records no longer fit in half of the free memory.
+    fn fitting(&self, topic: &Topic, ranks: Range<u64>, monitor: &Monitor) -> Range<u64> {
+        // A table takes about the bytes of its records.
+        let room = monitor.room() / 2;
+        if topic.bytes() <= room {
+            return ranks;
+        }
+        let by_rank: Vec<_> = ranks.clone().map(|_| AtomicU64::new(0)).collect();
+        let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
+        let count = |key: &mut Vec<u64>, _, record: &mut Reader| {
+            let bytes = record.as_bytes().len() as u64;
+            record.key(key)?;
+            let place =
+                self.tables.rules.searched_rank(key).and_then(|at| at.checked_sub(ranks.start));
+            place
+                .and_then(|place| by_rank.get(place as usize))
+                .map(|at| at.fetch_add(bytes, Relaxed));
+            Ok(())
+        };
+        let go_on = || monitor.check_time().is_ok();
+        topic.read_together(&mut Pass::within(monitor.room()), go_on, wanted, Vec::new, count);
+        let mut taken = 0;
+        let lowest = by_rank.into_iter().rposition(|bytes| {
+            taken += bytes.into_inner();
+            taken > room
+        });
+        ranks.start + lowest.unwrap_or(0) as u64..ranks.end
+    }
+
     /// Takes in the next ranks, on the way to `rank`. False if the call is stopped.
     fn extend(&self, topic: &Topic, reading: &mut Reading, rank: u64, monitor: &Monitor) -> bool {
         let (ranks, mut pass) = reading.unfinished.take().unwrap_or_else(|| {
             // Records without a label of rank are gone through each time, so the steps double.
             let reached = self.reached.load(Acquire);
-            (
-                reached..(1 + rank.max(reading.expected_rank)).max(2 * reached),
-                Pass::within(monitor.room()),
-            )
+            let ranks = reached..(1 + rank.max(reading.expected_rank)).max(2 * reached);
+            (self.fitting(topic, ranks, monitor), Pass::within(monitor.room()))
         });
         let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
         let is_in_range = |key: &[u64]| {
@@ -191,7 +219,7 @@ impl Resumed {
             reading.unfinished = Some((ranks, pass));
             return false;
         }
-        // Ranks that do not fit in memory are used in part.
+        // A rank that does not fit in memory is used in part.
         self.reached.store(ranks.end, Release);
         true
     }

@@ -44,7 +44,7 @@ pub(super) fn by_proofs(rules: &Rules, rounds: &[&str], seed: u64) -> Result<Vec
             let parse =
                 |text: &str| text.parse().expect("the positions to train on are well written");
             let positions: Vec<Position> = group.split(',').map(parse).collect();
-            let mut tables = SearchTables::new(rules, None);
+            let mut tables = SearchTables::new(rules, None, &Monitor::default());
             tables.order = weights.as_deref().map(Order::new);
             let questions = |searcher: &mut Searcher<_>| {
                 let mut keys = positions.iter().flat_map(|position| position.keys(rules));
@@ -74,7 +74,7 @@ mod tests {
     fn search(weights: Option<&[u8]>) -> (Vec<Nimber>, u64) {
         let (rules, monitor, mut scratch) =
             (Rules::sprouts(), Monitor::default(), Scratch::default());
-        let mut tables = SearchTables::new(rules, None);
+        let mut tables = SearchTables::new(rules, None, &Monitor::default());
         tables.order = weights.map(Order::new);
         let mut searcher = Searcher::new(&tables.search, NormalDomain(&tables), &monitor);
         let positions: Position = "S5+S6+A5+A6+0L4+1L4+2L3+1P4+0L6".parse().unwrap();
@@ -104,8 +104,10 @@ mod tests {
     #[test]
     fn a_search_that_has_dropped_results_proves_them_again() {
         let (rules, monitor) = (Rules::sprouts(), Monitor::default());
-        let (mut tables, start) =
-            (SearchTables::new(rules, None), "S12".parse::<Position>().unwrap());
+        let (mut tables, start) = (
+            SearchTables::new(rules, None, &Monitor::default()),
+            "S12".parse::<Position>().unwrap(),
+        );
         let key = start.keys(rules).next().unwrap();
         Searcher::new(&tables.search, NormalDomain(&tables), &monitor).nimber(key).unwrap();
         let (bytes, mut tight) = (tables.bytes(), Monitor::default());

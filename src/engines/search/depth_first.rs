@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use super::domain::Domain;
 use super::facts::{Proved, WORD};
+use super::news::{News, State};
 use super::shared::Search;
+use crate::engines::exchange::class;
 use crate::rules::Prior;
 use crate::runtime::machine::deeper;
 use crate::runtime::memo::Entry;
@@ -66,6 +68,8 @@ pub(super) struct Descent<'a, D: Domain> {
     pub(super) key: &'a mut Vec<u64>,
     /// Options made so far.
     pub(super) work: &'a mut u64,
+    /// What other ranks are to hear.
+    pub(super) news: &'a mut Vec<News>,
 }
 
 impl<D: Domain> Descent<'_, D> {
@@ -91,12 +95,16 @@ impl<D: Domain> Descent<'_, D> {
             return Ok(has);
         }
         let OpenStacks { words, parts, options, .. } = &*self.stacks;
-        let tops = (words.len(), parts.len(), options.len());
+        let (tops, start) = ((words.len(), parts.len(), options.len()), *self.work);
         let has = self.list(component, nimber)?
             && deeper(|| self.rule_out_moves(component, nimber, tops.2))?;
         self.stacks.words.truncate(tops.0);
         self.stacks.parts.truncate(tops.1);
         self.stacks.options.truncate(tops.2);
+        let work = *self.work - start;
+        if self.search.exchange.as_ref().is_some_and(|exchange| work >= exchange.least_sent) {
+            self.news.push(News { component, nimber, state: State::Settled(class(work)) });
+        }
         // A turn ends only after something has been proved, so that the next one gets further.
         if *self.work >= self.stacks.next_look {
             self.stacks.next_look = *self.work + STRIDE;
@@ -112,7 +120,7 @@ impl<D: Domain> Descent<'_, D> {
     /// Puts the open options on the stack, of the component whose key is at hand. Returns false at once
     /// if an option is known to have the `wanted` nimber.
     fn list(&mut self, component: Entry, wanted: Nimber) -> Work<bool> {
-        let Self { search, domain, monitor, scratch, key, work, stacks } = self;
+        let Self { search, domain, monitor, scratch, key, work, stacks, .. } = self;
         let OpenStacks { words, parts, options, .. } = stacks;
         let (mut settled, first) = (0, options.len());
         let walk =

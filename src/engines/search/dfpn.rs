@@ -7,9 +7,12 @@ use super::domain::Domain;
 use super::expand::Expander;
 use super::facts::{Facts, Proved, SMALL, WORD};
 use super::leads::{Lead, Tally, Test};
+use super::letters::Letters;
+use super::news::{News, State};
 use super::node::{Choice, Choices, SearchNode, Tenant};
 use super::numbers::{Guess, ProofNumbers};
 use super::shared::Search;
+use crate::engines::exchange::{Exchange, Noise, Report, class};
 use crate::runtime::machine::deeper;
 use crate::runtime::memo::Entry;
 use crate::runtime::monitor::Monitor;
@@ -18,8 +21,6 @@ use crate::value::Nimber;
 
 /// The options that are made between two looks at the monitor: a few milliseconds.
 const DESCENT: u64 = 5_000;
-/// Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
-const WIDENING: f32 = 1.2;
 /// The next batch is listed once the best move looks dearer than this for each option so far.
 const BATCH_WORK: f64 = 13.0;
 /// The share of a first guess at a loss that stands for the options which are not yet listed.
@@ -29,6 +30,9 @@ const ESCALATION: f32 = 1.5;
 /// A smaller part that is this many nimbers ahead of the largest waits while that one is tested,
 /// since finding a nimber costs more for each value below it.
 const HEAD_START: u64 = 2;
+
+/// The proof numbers of a couple are told to other ranks once it has taken this many options.
+const WEIGHED: u64 = 100;
 
 /// The sweep passes one node for this many options, once there are more than a few nodes. It goes
 /// faster where a node lists all its options at once, since such lists are long and cheap to make again.
@@ -59,6 +63,11 @@ pub(crate) struct Searcher<'a, D: Domain> {
     spare: Vec<usize>,
     /// The couples that have been visited, with their hints at the time, if they are to be learned from.
     pub(super) visited: Option<Vec<(Entry, Nimber, u16)>>,
+    /// What is to be told to other ranks, and the noise by which this one steers apart from them.
+    report: Report<News>,
+    noise: Option<Noise>,
+    /// Whether this thread has settled the couple that it is leaving.
+    has_settled: bool,
     /// The expander's work at which the present descent ends.
     descent_end: u64,
     /// Whether the present descent has listed or proved anything.
@@ -70,6 +79,7 @@ pub(crate) struct Searcher<'a, D: Domain> {
 impl<'a, D: Domain> Searcher<'a, D> {
     pub(crate) fn new(search: &'a Search, domain: D, monitor: &'a Monitor) -> Self {
         let (expander, stacks, spare, visited, descent_end, has_news, depths) = Default::default();
+        let (report, noise, has_settled) = Default::default();
         Self {
             search,
             domain,
@@ -78,6 +88,9 @@ impl<'a, D: Domain> Searcher<'a, D> {
             stacks,
             spare,
             visited,
+            report,
+            noise,
+            has_settled,
             descent_end,
             has_news,
             depths,
@@ -116,7 +129,9 @@ impl<'a, D: Domain> Searcher<'a, D> {
     }
 
     fn settle(&mut self, component: Entry, nimber: Nimber) -> Work<bool> {
-        let (mut length, mut guess) = (DESCENT, None);
+        let (exchange, began) = (self.search.exchange.as_ref(), self.expander.work);
+        let (mut length, mut guess) = (exchange.map_or(DESCENT, |to| to.stride), None);
+        self.noise = exchange.and_then(Exchange::noise);
         loop {
             if let Some(has) = self.search.has(component, self.search.facts(component), nimber) {
                 return Ok(has);
@@ -137,16 +152,26 @@ impl<'a, D: Domain> Searcher<'a, D> {
                     if is_in_batches { WORK_PER_SWEPT_NODE } else { WORK_PER_SWEPT_WHOLE_LIST };
                 self.search.sweep((work / pace) as usize, &mut self.spare);
             }
+            let traded = exchange.map_or(Ok(()), |exchange| {
+                // The others must hear at once of the end of a long question.
+                let Self { search, ref domain, monitor, .. } = *self;
+                let is_urgent = self.expander.work - began >= exchange.stride
+                    && search.has(component, search.facts(component), nimber).is_some();
+                let (key, spare) = (&mut self.expander.key, &mut self.spare);
+                self.report.work += work;
+                let letters = Letters { search, exchange, domain, monitor, key, spare };
+                letters.trade(&mut self.report, is_urgent)
+            });
             self.search.nodes.give_all_back(&mut self.spare);
             self.monitor.advance(work);
-            descent?;
+            traded.and(descent)?;
             // In a long game the way down may take a whole descent.
             length = if self.has_news { length } else { length.saturating_mul(2).min(1 << 40) };
         }
     }
 
     fn record(&mut self, component: Entry, proved: Proved) {
-        self.has_news = true;
+        (self.has_news, self.has_settled) = (true, true);
         self.search.record(&self.domain, component, proved, &mut self.expander.key);
     }
 
@@ -183,10 +208,14 @@ impl<'a, D: Domain> Searcher<'a, D> {
             }
             node.is_recent.store(true, Relaxed);
             node.busy.fetch_add(1, Relaxed);
+            let start = self.expander.work;
             let mut steps =
                 std::iter::repeat_with(|| self.step((node, &tenant), nimber, guess, thresholds));
             let end = steps.find(|goes_on| !matches!(goes_on, Ok(true)));
             node.busy.fetch_sub(1, Relaxed);
+            if let Some(exchange) = &search.exchange {
+                self.report((component, nimber), node, self.expander.work - start, exchange);
+            }
             if search.has(component, search.facts(component), nimber).is_some() {
                 node.set_numbers(nimber, None);
                 drop(tenant);
@@ -198,11 +227,33 @@ impl<'a, D: Domain> Searcher<'a, D> {
         result
     }
 
+    /// Notes what the other ranks should hear of a visit that has made `work` options.
+    fn report(
+        &mut self,
+        (component, nimber): (Entry, Nimber),
+        node: &SearchNode,
+        work: u64,
+        exchange: &Exchange<News>,
+    ) {
+        let work = work + u64::from(node.work.load(Relaxed));
+        node.work.store(work.try_into().unwrap_or(u32::MAX), Relaxed);
+        let (news, report) = (|state| News { component, nimber, state }, &mut self.report);
+        if std::mem::take(&mut self.has_settled) {
+            let is_dear = work >= exchange.least_sent;
+            report.news.extend(is_dear.then(|| news(State::Settled(class(work)))));
+        } else if self.expander.work >= self.descent_end {
+            report.path.push(news(State::OnPath));
+        } else if work >= WEIGHED {
+            report.news.push(news(State::Weighed));
+        }
+    }
+
     fn settle_small(&mut self, component: Entry, nimber: Nimber) -> Work<()> {
-        let Self { search, domain, monitor, stacks, expander, has_news, .. } = self;
+        let Self { search, domain, monitor, stacks, expander, has_news, report, .. } = self;
         let Expander { scratch, key, work, .. } = expander;
+        let news = &mut report.news;
         *has_news = true;
-        Descent { search, domain: &*domain, monitor, stacks, scratch, key, work }
+        Descent { search, domain: &*domain, monitor, stacks, scratch, key, work, news }
             .settle(component, nimber)
     }
 
@@ -229,13 +280,15 @@ impl<'a, D: Domain> Searcher<'a, D> {
                 .is_some());
         };
 
-        let (mut tally, mut ruled_out) = (Tally::default(), facts.small());
+        let so_far = || node.numbers(nimber).unwrap_or_else(|| guess.beside(nimber));
+        let (mut tally, mut ruled_out) = (Tally::new(self.noise, so_far), facts.small());
         for smaller in nimber.lower() {
             if smaller.0 == SMALL || smaller.0 > 0 && smaller.0.is_multiple_of(WORD) {
                 ruled_out = search.ruled_out(component, facts, smaller.0 / WORD);
             }
             if ruled_out >> (smaller.0 % WORD) & 1 == 0 {
-                tally.add(Lead { busy: 0, ..self.lead(component, facts, &guess, smaller) });
+                let lead = Lead { busy: 0, ..self.lead(component, facts, &guess, smaller) };
+                tally.add(lead, smaller.0 as u32);
             }
         }
         for batch in tenant.batches().take(earlier + 1) {
@@ -244,7 +297,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
             for choice in &batch.list {
                 let its_sides;
                 (its_sides, sides) = sides.split_at(choice.sides as usize);
-                tally.add(self.follow(component, choice, its_sides, nimber)?);
+                tally.add(self.follow(component, choice, its_sides, nimber)?, choice.hash);
             }
         }
         if let Some(first) = last.end {
@@ -281,7 +334,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
             }
         }
         let at_least = |limit: f32, now: f32| limit.max(now * 1.01);
-        let loss = at_least(win_limit.min(tally.second * WIDENING), best.numbers.loss);
+        let loss = at_least(tally.patience(win_limit), best.numbers.loss);
         let win = at_least(best.numbers.win + loss_limit - numbers.loss, best.numbers.win);
         let thresholds = match best.test {
             None => Thresholds { win, loss, ..UNBOUNDED },
@@ -301,7 +354,10 @@ impl<'a, D: Domain> Searcher<'a, D> {
 
     fn list(&mut self, component: Entry, first: u32, wanted: Nimber) -> Work<Option<Choices>> {
         self.has_news = true;
-        self.expander.expand((self.search, &self.domain), component, (first, wanted), self.monitor)
+        let Self { search, domain, monitor, expander, .. } = self;
+        let batch = expander.expand((search, domain), component, (first, wanted), monitor)?;
+        self.has_settled = batch.is_none();
+        Ok(batch)
     }
 
     #[inline]

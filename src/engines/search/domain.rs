@@ -7,7 +7,7 @@ use crate::rules::{FeatureList, Flow, Prior, Sum};
 use crate::runtime::error::Error;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
-use crate::runtime::store::Writer;
+use crate::runtime::store::{Reader, RecordError, Writer};
 use crate::value::Nimber;
 
 /// Components whose nimber is the mex of their options' nimbers.
@@ -68,11 +68,39 @@ pub(crate) trait Domain: Sync {
         visit: impl FnMut(&Sum, Nimber) -> Flow,
     );
 
-    /// Whether a later run could name the component.
+    /// Whether a later run, or another rank, could name the component.
     fn is_lasting(&self, key: &[u64]) -> bool;
 
     /// Names the component in a record of the store.
     fn write_key(&self, key: &[u64], record: &mut Writer);
+
+    /// Names a lasting component in a letter to the other ranks.
+    fn write_name(&self, key: &[u64], record: &mut Writer) {
+        record.key(key);
+    }
+
+    /// Replaces `key` by that of the component which the `sender` has named. False if it is not known
+    /// what that name stands for.
+    fn read_name(
+        &self,
+        _sender: usize,
+        record: &mut Reader,
+        key: &mut Vec<u64>,
+    ) -> Result<bool, RecordError> {
+        record.key(key).map(|()| true)
+    }
+
+    /// Says what is new in the names that have been written since the last call.
+    fn write_definitions(&self, _letter: &mut Writer) {}
+
+    fn read_definitions(
+        &self,
+        _sender: usize,
+        _letter: &mut Reader,
+        _monitor: &Monitor,
+    ) -> Result<(), RecordError> {
+        Ok(())
+    }
 }
 
 /// The error for an option that was listed once, and is missing when the options are listed again.

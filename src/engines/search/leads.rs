@@ -2,18 +2,32 @@
 
 use super::node::Choice;
 use super::numbers::{Guess, ProofNumbers};
+use crate::engines::exchange::Noise;
+use crate::engines::order::exp;
 use crate::runtime::memo::Entry;
 use crate::value::Nimber;
 
 /// How much dearer a couple looks while another thread is on it.
 const CROWDING: f32 = 2.0;
+/// Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
+const WIDENING: f32 = 1.2;
+
+// These take their place in a job with ranks, and were chosen by trial on 16 of them. Every move of
+// a lost couple must be refuted, so there the ranks spread widely. A won couple needs only one.
+const WIDENING_ON_RANKS: f32 = 1.6;
+/// A couple is likely to be lost if a win looks this much dearer.
+const LIKELY_LOST: f32 = 1.5;
+/// The crowding for each rank that is on a move, and the largest logarithm of the noise.
+const IF_LOST: (f32, f32) = (4.0, 1.0);
+/// The crowding for any number of them, and that logarithm.
+const IF_WON: (f32, f32) = (1.3, 0.2);
 
 /// A move from a couple, and the couple to search in order to learn more of it.
 #[derive(Clone, Copy)]
 pub(super) struct Lead<'a> {
     /// The proof numbers of the position after the move.
     pub(super) numbers: ProofNumbers,
-    /// How many threads are searching the couple.
+    /// How many threads and other ranks are searching the couple.
     pub(super) busy: u32,
     /// The couple to search. Its entry is `NONE` for the largest part of `choice` while that part
     /// is not in the table.
@@ -37,34 +51,63 @@ pub(super) struct Tally<'a> {
     /// The move that looks nearest to a win, with its cost, which is raised while other threads are
     /// on it.
     pub(super) best: Option<(f32, Lead<'a>)>,
-    pub(super) second: f32,
+    second: f32,
     /// The least work to prove one move winning.
     pub(super) win: f32,
     /// The work to rule out every move.
     pub(super) sum: f32,
-}
-
-impl Default for Tally<'_> {
-    fn default() -> Self {
-        Self { best: None, second: f32::INFINITY, win: f32::INFINITY, sum: 0.0 }
-    }
+    /// In a job with ranks, this one's noise, and whether the couple is likely to be lost.
+    steering: Option<(Noise, bool)>,
 }
 
 impl<'a> Tally<'a> {
+    /// `numbers` gives the couple's proof numbers so far.
     #[inline]
-    pub(super) fn add(&mut self, lead: Lead<'a>) {
+    pub(super) fn new(noise: Option<Noise>, numbers: impl FnOnce() -> ProofNumbers) -> Self {
+        let is_likely_lost = |ProofNumbers { win, loss }| win > LIKELY_LOST * loss;
+        let steering = noise.map(|noise| (noise, is_likely_lost(numbers())));
+        Self { best: None, second: f32::INFINITY, win: f32::INFINITY, sum: 0.0, steering }
+    }
+
+    /// The `name` is a hash of the move.
+    #[inline]
+    pub(super) fn add(&mut self, lead: Lead<'a>, name: u32) {
         if lead.numbers.win == 0.0 {
             return;
         }
         self.win = self.win.min(lead.numbers.loss);
         self.sum += lead.numbers.win;
-        let cost = lead.numbers.loss * if lead.busy > 0 { CROWDING } else { 1.0 };
+        let cost = lead.numbers.loss * self.dislike(lead.busy, name);
         match self.best {
             Some((least, _)) if least <= cost => self.second = self.second.min(cost),
             _ => {
                 self.second =
                     self.best.replace((cost, lead)).map_or(f32::INFINITY, |(least, _)| least);
             }
+        }
+    }
+
+    /// The factor on a move's cost, which counts only in the choice among the moves.
+    #[inline]
+    fn dislike(&self, busy: u32, name: u32) -> f32 {
+        let crowded = |factor| if busy > 0 { factor } else { 1.0 };
+        match self.steering {
+            None => crowded(CROWDING),
+            Some((noise, true)) => {
+                crowded(IF_LOST.0 * f32::from(busy as u16)) * exp(IF_LOST.1 * noise.of(name))
+            }
+            Some((noise, false)) => crowded(IF_WON.0) * exp(IF_WON.1 * noise.of(name)),
+        }
+    }
+
+    /// How dear the best move may come to look before it is left, if that is `limit` for the couple.
+    pub(super) fn patience(&self, limit: f32) -> f32 {
+        match (self.steering, self.best) {
+            // A rank that has steered away from the cheapest move would else be back at once.
+            (Some(_), Some((cost, best))) => {
+                best.numbers.loss * (limit / self.win).min(WIDENING_ON_RANKS * self.second / cost)
+            }
+            _ => limit.min(WIDENING * self.second),
         }
     }
 }

@@ -25,6 +25,8 @@ mod guess;
 mod leads;
 #[cfg(feature = "internals")]
 mod lessons;
+mod letters;
+mod news;
 mod node;
 mod numbers;
 mod shared;

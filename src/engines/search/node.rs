@@ -24,10 +24,12 @@ const HANDFUL: usize = 64;
 pub(super) struct SearchNode {
     /// A thread that searches below the node holds this for reading, so that it is not freed.
     pub(super) tenant: RwLock<Tenant>,
-    /// How many threads do so.
+    /// How many threads do so, and how many other ranks.
     pub(super) busy: AtomicU32,
     /// Whether one has done so since the sweep last came by.
     pub(super) is_recent: AtomicBool,
+    /// The options that have been made below its open couples, if the job has ranks.
+    pub(super) work: AtomicU32,
     /// For each nimber, its proof numbers; 0 before the first visit, and once it is settled.
     numbers: [AtomicU32; PLACES],
 }
@@ -90,6 +92,7 @@ impl Nodes {
         });
         let node = &self.list[number];
         node.numbers.iter().for_each(|numbers| numbers.store(0, Relaxed));
+        node.work.store(0, Relaxed);
         node.tenant.write().component = component;
         number
     }

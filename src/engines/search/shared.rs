@@ -6,7 +6,9 @@ use parking_lot::RwLockReadGuard;
 
 use super::domain::Domain;
 use super::facts::{Facts, Proved, SMALL, WORD};
+use super::news::{self, News};
 use super::node::{Choices, Nodes, SearchNode, Tenant};
+use crate::engines::exchange::Exchange;
 use crate::runtime::memo::{Entry, MemoTable, hash};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::store::{Reader, RecordError, Topic};
@@ -20,6 +22,7 @@ pub(crate) struct Search {
     /// The large nimbers that are ruled out, by a component's entry and the number of the word.
     large: MemoTable,
     pub(super) nodes: Nodes,
+    pub(super) exchange: Option<Exchange<News>>,
     topic: Option<Topic>,
     has_kept: AtomicBool,
     /// How often results have been dropped, and how many components in all.
@@ -28,7 +31,8 @@ pub(crate) struct Search {
 
 impl Default for Search {
     fn default() -> Self {
-        Self::new(None)
+        let (large, nodes, exchange, topic, has_kept, evictions) = Default::default();
+        Self { table: MemoTable::dense(), large, nodes, exchange, topic, has_kept, evictions }
     }
 }
 
@@ -37,10 +41,10 @@ fn large_key(component: Entry, word: u64) -> [u64; 2] {
 }
 
 impl Search {
-    /// A search that adds what it proves to the `topic` of a store.
-    pub(crate) fn new(topic: Option<Topic>) -> Self {
-        let (large, nodes, has_kept, evictions) = Default::default();
-        Self { table: MemoTable::dense(), large, nodes, topic, has_kept, evictions }
+    /// A search that adds what it proves to the `topic` of a store, and tells any other ranks of it on
+    /// the `channel`.
+    pub(crate) fn new(topic: Option<Topic>, channel: String, monitor: &Monitor) -> Self {
+        Self { topic, exchange: news::exchange(channel, monitor), ..Self::default() }
     }
 
     pub(crate) fn known_nimber(&self, key: &[u64]) -> Option<Nimber> {
@@ -250,6 +254,7 @@ impl Search {
         if monitor.is_below(50) {
             return;
         }
+        self.exchange.as_mut().map(Exchange::forget);
         for node in std::mem::take(&mut self.nodes).list {
             let component = node.tenant.into_inner().component;
             if component != Entry::NONE {

@@ -52,6 +52,12 @@ impl Move {
         Self(cost.to_bits() & !511 | target)
     }
 
+    /// The same move, at its cost times a factor that may depend on a number for the move.
+    pub(super) fn times(self, factor: impl Fn(u32) -> f32) -> Self {
+        let (cost, target) = (f32::from_bits(self.0 & !511), self.0 & 511);
+        Self::new((cost * factor(target)).min(f32::MAX), target)
+    }
+
     pub(super) fn target(self) -> Target {
         if self.0 & Self::HEAP == 0 {
             Target::Option(self.0 as u8)

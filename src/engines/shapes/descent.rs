@@ -9,8 +9,11 @@ use smallvec::SmallVec;
 use super::batch::{Batch, LargePart, Move, Target, Workbench};
 use super::cache::{Cache, FEW_CELLS};
 use super::facts::{Facts, SMALL};
-use super::shared::{Additions, Part, ShapeSearch, Tables};
+use super::letters::trade;
+use super::shared::{Additions, News, Part, ShapeSearch, Tables};
 use super::table::Found;
+use crate::engines::exchange::{Exchange, Noise, Report, class};
+use crate::engines::order::exp;
 use crate::rules::Sum;
 use crate::rules::boards::shape::{Lattice, Shape, ShapeGame};
 use crate::runtime::machine::{deeper, pool_threads, vector_level};
@@ -22,6 +25,9 @@ use crate::value::Nimber;
 const STRIDE: u64 = 4096;
 /// A couple with fewer cells is settled before another thread could be of help.
 const SHARED_CELLS: u32 = 19;
+/// Ranks hear of each other's paths too late to part by them alone. So each multiplies the costs of the
+/// moves after the first by a noise, whose logarithm is at most this.
+const NOISE: f32 = 0.4;
 
 /// A couple that has been settled, with the facts that were known before, and the options that it took.
 #[cfg_attr(not(feature = "internals"), allow(dead_code))]
@@ -42,6 +48,8 @@ pub(crate) struct Buffers {
     sum: Sum,
     /// The couples on the way down that other threads are told of.
     path: Vec<(Part, u8)>,
+    /// What other ranks are to hear.
+    report: Report<News>,
     /// Options made so far.
     pub(super) work: u64,
     /// Where the couples are listed, to be learned from.
@@ -63,6 +71,8 @@ pub(crate) struct Descent<'a> {
     additions: Additions,
     level: Level,
     has_company: bool,
+    /// By this the rank steers apart from the others.
+    noise: Option<Noise>,
     /// The work at the last look at the monitor, and the last news that was followed up.
     looked: u64,
     news: u64,
@@ -76,9 +86,21 @@ impl<'a> Descent<'a> {
     ) -> Self {
         let (tables, additions, looked) =
             (search.tables.read(), Additions::default(), buffers.work);
-        let (level, has_company, news) =
-            (vector_level(), pool_threads() > 1, search.news.load(Relaxed));
-        Self { search, tables, monitor, buffers, additions, level, has_company, looked, news }
+        let (level, news) = (vector_level(), search.news.load(Relaxed));
+        let noise = search.exchange.as_ref().and_then(Exchange::noise);
+        let has_company = pool_threads() > 1 || noise.is_some();
+        Self {
+            search,
+            tables,
+            monitor,
+            buffers,
+            additions,
+            level,
+            has_company,
+            noise,
+            looked,
+            news,
+        }
     }
 
     pub(crate) fn has_nimber(self, shape: Shape, nimber: Nimber) -> Work<bool> {
@@ -96,8 +118,9 @@ impl<'a> Descent<'a> {
     }
 
     fn answer<T>(mut self, ask: impl FnOnce(&mut Self) -> Result<T, Left>) -> Work<T> {
-        let answer = deeper(|| ask(&mut self));
+        let (began, answer) = (self.buffers.work, deeper(|| ask(&mut self)));
         self.count_in();
+        self.look_at_post(self.buffers.work - began)?;
         match answer {
             Ok(answer) => {
                 if self.tables.table.is_full {
@@ -115,11 +138,25 @@ impl<'a> Descent<'a> {
     /// Reports the work so far, and lets the table grow if it is due to.
     fn count_in(&mut self) {
         let Self { search, monitor, tables, .. } = self;
-        monitor.advance(self.buffers.work - std::mem::replace(&mut self.looked, self.buffers.work));
+        let work = self.buffers.work - std::mem::replace(&mut self.looked, self.buffers.work);
+        monitor.advance(work);
+        self.buffers.report.work += work;
         if search.count_in(tables, &mut self.additions, monitor) {
             RwLockReadGuard::unlocked(tables, || search.grow(monitor));
         }
         RwLockReadGuard::bump(tables);
+    }
+
+    /// Trades letters with the other ranks, if it is time. They hear at once that a question has ended,
+    /// if it `lasted` for many options.
+    fn look_at_post(&mut self, lasted: u64) -> Work<()> {
+        let Self { search, monitor, tables, buffers, .. } = self;
+        let Buffers { path, report, .. } = buffers;
+        let is_due = |exchange: &&Exchange<_>| report.work.max(lasted) >= exchange.stride;
+        let Some(exchange) = search.exchange.as_ref().filter(is_due) else { return Ok(()) };
+        report.path.extend(path.iter().map(|&(part, nimber)| News::OnPath(place(part, nimber))));
+        let is_urgent = lasted >= exchange.stride;
+        RwLockReadGuard::unlocked(tables, || trade((search, exchange), report, is_urgent, monitor))
     }
 
     /// A turn ends only after something has been proved, so that the next one gets further.
@@ -128,8 +165,8 @@ impl<'a> Descent<'a> {
         self.search.record(&self.tables, (part, facts), &mut self.additions, &mut self.buffers.sum);
         if self.buffers.work - self.looked >= STRIDE {
             self.count_in();
-            self.monitor
-                .check()
+            self.look_at_post(0)
+                .and(self.monitor.check())
                 .and(self.search.check_turnover(&self.tables))
                 .map_err(Left::Stopped)?;
         }
@@ -206,8 +243,7 @@ impl<'a> Descent<'a> {
     }
 
     fn busy(&self, part: Part, nimber: u8) -> &'a AtomicU8 {
-        let busy = &self.search.busy;
-        &busy[((part.hash >> 16) as usize + 4099 * usize::from(nimber)) % busy.len()]
+        &self.search.busy[usize::from(place(part, nimber))]
     }
 
     fn is_shared(&self, part: Part) -> bool {
@@ -282,7 +318,16 @@ impl<'a> Descent<'a> {
             });
         }
         let ruled_out = Facts::none_of(settled | 1 << nimber.min(SMALL));
-        self.record(entry, if is_lost { Facts::is(nimber) } else { ruled_out }).map(|()| is_lost)
+        let (facts, work) =
+            (if is_lost { Facts::is(nimber) } else { ruled_out }, self.buffers.work - start);
+        if self.search.exchange.as_ref().is_some_and(|exchange| work >= exchange.least_sent) {
+            self.buffers.report.news.push(News::Settled {
+                class: class(work),
+                shape: equal,
+                facts,
+            });
+        }
+        self.record(entry, facts).map(|()| is_lost)
     }
 
     fn has_winning_move(
@@ -307,10 +352,16 @@ impl<'a> Descent<'a> {
         // The first moves often win, so the list is not sorted.
         while let Some(place) = (0..batch.moves.len()).min_by_key(|&place| batch.moves[place]) {
             let next = batch.moves.swap_remove(place);
-            if !std::mem::take(&mut is_first) && self.is_taken(batch, next, part, nimber) {
+            if !is_first && self.is_taken(batch, next, part, nimber) {
                 put_off.push(next);
             } else if self.wins(batch, next, part, nimber)? {
                 return Ok(true);
+            }
+            if std::mem::take(&mut is_first)
+                && let Some(noise) = self.noise.filter(|_| self.is_shared(part))
+            {
+                let factor = |name| exp(NOISE * noise.of(part.hash as u32 ^ name));
+                batch.moves.iter_mut().for_each(|next| *next = next.times(factor));
             }
         }
         for next in put_off {
@@ -355,6 +406,11 @@ impl<'a> Descent<'a> {
         }
         self.sum_has(open, rest)
     }
+}
+
+/// The place of a couple among the busy counts, which is the same on all ranks.
+fn place(part: Part, nimber: u8) -> u16 {
+    ((part.hash >> 16) as u16).wrapping_add(4099_u16.wrapping_mul(nimber.into()))
 }
 
 fn is_small(part: Part) -> bool {

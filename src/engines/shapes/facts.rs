@@ -1,5 +1,8 @@
 //! What has been proved of a shape, in 16 bits.
 
+use crate::engines::search::Proved;
+use crate::value::Nimber;
+
 /// The nimbers below this can be ruled out one by one. The unit tests lower it, to pass it often.
 pub(super) const SMALL: u8 = if cfg!(test) { 4 } else { 15 };
 const KNOWN: u16 = 1 << 15;
@@ -48,6 +51,11 @@ impl Facts {
             (_, Some(_)) => other,
             _ => Self(self.0 | other.0),
         }
+    }
+
+    pub(super) fn proved(self) -> Proved {
+        let ruled_out = Proved::IsNot { word: 0, bits: self.0.into() };
+        self.nimber().map_or(ruled_out, |nimber| Proved::Is(Nimber(nimber.into())))
     }
 
     pub(super) fn agrees_with(self, other: Self) -> bool {

@@ -50,11 +50,10 @@ pub(crate) fn learn(game: ShapeGame, sizes: &[u32], work: u64, seed: u64) -> Wor
         if round <= 2 {
             lessons = Lessons::default();
         }
-        let (mut buffers, mut search) =
-            (Buffers::default(), ShapeSearch::new(game, &weights, None));
+        let (mut buffers, mut search) = (Buffers::default(), ShapeSearch::new(game, &weights));
         while buffers.work < if round < 2 { work / 8 } else { work } {
             if search.count() > MOST_ENTRIES {
-                search = ShapeSearch::new(game, &weights, None);
+                search = ShapeSearch::new(game, &weights);
             }
             buffers.settled = Some(Vec::new());
             Descent::new(&search, &mut buffers, &monitor).nimber(board(cells, random))?;

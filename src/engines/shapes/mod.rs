@@ -16,6 +16,7 @@ mod descent;
 mod facts;
 #[cfg(feature = "internals")]
 mod lessons;
+mod letters;
 mod shared;
 mod table;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 use super::cache::Cache;
 use super::facts::{Facts, SMALL};
 use super::table::{Added, BUCKET_BYTES, ENTRIES, Found, PIECE, Table};
+use crate::engines::exchange::{Exchange, Grain};
 use crate::engines::order::Order;
 use crate::engines::search::Proved;
 use crate::rules::Sum;
@@ -40,10 +41,20 @@ pub(crate) struct ShapeSearch {
     entries: AtomicU64,
     /// The entries that have been replaced since a question was last answered.
     pub(super) losses: AtomicU64,
-    /// By a hash of a couple, about how many threads are on it.
+    /// By a hash of a couple, about how many threads and other ranks are on it.
     pub(super) busy: Box<[AtomicU8]>,
     /// Counts the couples that were settled while another thread was on them.
     pub(super) news: AtomicU64,
+    pub(super) exchange: Option<Exchange<News>>,
+}
+
+/// What the search says of a couple to the other ranks.
+#[derive(Clone, Copy)]
+pub(super) enum News {
+    /// A thread is on the couple that has this place among the busy counts.
+    OnPath(u16),
+    /// The class is that of the cost.
+    Settled { class: u32, shape: Shape, facts: Facts },
 }
 
 /// A joined shape that has been raised into the first row, with its hash.
@@ -90,13 +101,21 @@ impl Tables {
 }
 
 impl ShapeSearch {
-    /// A search that adds what it proves to the `topic` of a store.
-    pub(crate) fn new(game: ShapeGame, weights: &[u8], topic: Option<Topic>) -> Self {
+    /// A search that keeps what it proves to itself.
+    pub(crate) fn new(game: ShapeGame, weights: &[u8]) -> Self {
         let (table, cache) = (Table::new(FEWEST_BUCKETS), Cache::new(true));
         let (tables, order) = (Tables { table, cache }.into(), Order::new(weights));
-        let busy = std::iter::repeat_with(AtomicU8::default).take(1 << 16).collect();
-        let (entries, losses, news) = Default::default();
-        Self { game, order, tables, most_buckets: usize::MAX, topic, entries, losses, busy, news }
+        let busy = std::iter::repeat_with(AtomicU8::default).take(1 << u16::BITS).collect();
+        let (most_buckets, (topic, entries, losses, news, exchange)) =
+            (usize::MAX, Default::default());
+        Self { game, order, tables, most_buckets, topic, entries, losses, busy, news, exchange }
+    }
+
+    /// The search adds what it proves to the `topic` of a store, and tells any other ranks of it on the
+    /// `channel`.
+    pub(crate) fn telling(self, topic: Option<Topic>, channel: String, monitor: &Monitor) -> Self {
+        let grain = Grain { stride: 1 << 14, fact: 6 };
+        Self { topic, exchange: Exchange::on(channel, grain, monitor), ..self }
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -134,10 +153,7 @@ impl ShapeSearch {
         if let Some(topic) = &self.topic {
             sum.clear();
             part.shape.add_key(sum);
-            let ruled_out = Proved::IsNot { word: 0, bits: facts.0.into() };
-            let proved =
-                facts.nimber().map_or(ruled_out, |nimber| Proved::Is(Nimber(nimber.into())));
-            sum.parts().for_each(|key| topic.keep(|record| proved.write(record.key(key))));
+            sum.parts().for_each(|key| topic.keep(|record| facts.proved().write(record.key(key))));
         }
         tables.add(part, facts, additions);
     }

@@ -65,7 +65,7 @@ fn any_order_any_threads_and_a_full_table_give_the_values_of_the_definition() {
         for (weights, threads, is_full) in
             [(trained, 1, false), (&noise, 1, false), (trained, 3, false), (trained, 2, true)]
         {
-            let mut search = ShapeSearch::new(ShapeGame(game), weights, None);
+            let mut search = ShapeSearch::new(ShapeGame(game), weights);
             if is_full {
                 search.most_buckets = 1 << 10;
             }
@@ -99,7 +99,7 @@ fn any_order_any_threads_and_a_full_table_give_the_values_of_the_definition() {
 #[test]
 fn a_table_that_is_far_too_small_is_given_up_until_it_may_grow() {
     let game = ShapeGame(BoardGame::Cram);
-    let mut search = ShapeSearch::new(game, game.weights(), None);
+    let mut search = ShapeSearch::new(game, game.weights());
     search.tables.get_mut().table = Table::new(16);
     search.most_buckets = 16;
     let (mut buffers, monitor) = (Buffers::default(), Monitor::default());

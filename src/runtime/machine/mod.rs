@@ -31,6 +31,12 @@ pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, std::num::NonZeroUsize::get)
 }
 
+/// The cores that this process may run on, as Linux lists them.
+pub(crate) fn core_list() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap_or_default().into()
+}
+
 /// The threads of the pool that this thread belongs to, or 1. Outside a pool rayon would start one.
 #[inline]
 pub(crate) fn pool_threads() -> usize {
@@ -66,12 +72,15 @@ pub(crate) fn deeper<T>(call: impl FnOnce() -> T) -> T {
 /// The bytes that this process can have: the least that the machine, its control group and its
 /// limit on address space allow.
 pub(crate) fn memory() -> u64 {
+    shared_memory().min(address_space::cap().map_or(u64::MAX, |cap| cap.bytes))
+}
+
+/// As [`memory`], without the limits that hold for this process alone.
+pub(crate) fn shared_memory() -> u64 {
     static BYTES: LazyLock<u64> = LazyLock::new(|| {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
-        let group = control_group::least_limit("/".as_ref());
-        let limits =
-            [Some(system.total_memory()), group, address_space::cap().map(|cap| cap.bytes)];
+        let limits = [Some(system.total_memory()), control_group::least_limit("/".as_ref())];
         limits.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX)
     });
     *BYTES

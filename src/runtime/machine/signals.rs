@@ -18,6 +18,23 @@ pub(crate) fn is_ignored(signal: i32) -> bool {
     }
 }
 
+/// Gives SIGHUP back what it had at the start. UCX, a library under most builds of MPI, takes it for
+/// itself as soon as it is loaded, even under `nohup`.
+#[cfg(all(feature = "mpi", target_os = "linux"))]
+pub(crate) fn reclaim_hangup() {
+    static WAS_IGNORED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn look() {
+        WAS_IGNORED.store(is_ignored(libc::SIGHUP), Relaxed);
+    }
+    /// The loader calls this before it starts any library.
+    #[used]
+    #[unsafe(link_section = ".preinit_array")]
+    static LOOK: extern "C" fn() = look;
+    let action = if WAS_IGNORED.load(Relaxed) { libc::SIG_IGN } else { libc::SIG_DFL };
+    // SAFETY: neither action is a handler.
+    unsafe { libc::signal(libc::SIGHUP, action) };
+}
+
 /// From now on a thread whose allocation fails is held, so that another can see
 /// [`has_allocation_failed`] and end the process in good order. If none does within a second, the
 /// process exits with status 3.

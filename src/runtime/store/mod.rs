@@ -21,6 +21,7 @@ mod label;
 mod log;
 mod open;
 mod pile;
+mod ranks;
 mod record;
 mod renumbering;
 #[cfg(test)]
@@ -35,6 +36,7 @@ pub(crate) use label::Label;
 pub(crate) use log::{FILE_NAME, with_frame};
 pub(crate) use open::Store;
 pub(crate) use pile::Pile;
+pub(crate) use ranks::{RankStores, with_ranks};
 pub(crate) use record::{Reader, Writer};
 pub(crate) use renumbering::Renumbering;
 pub(crate) use topic::{Pass, Scope, Topic};

@@ -11,6 +11,7 @@ use super::handle::Handle;
 use super::header;
 use super::journal::{Journal, Saver};
 use super::log::{FILE_NAME, Log};
+use super::ranks;
 use crate::runtime::stop::Stop;
 
 /// Any fault stops the run, and is kept for [`sync`](Self::sync) to report. Dropping the store puts
@@ -26,16 +27,17 @@ pub(crate) struct Store {
 
 impl Store {
     /// Makes the store if need be, cuts off a torn end, and holds the store for this process alone.
-    /// On a thread of a pool, it checks the frames with as many threads as the pool has.
+    /// On a thread of a pool, it checks the frames with as many threads as the pool has. It consults the
+    /// stores that ranks have made within the folder.
     pub(crate) fn open(folder: &Path, stop: Stop) -> Result<Self, StoreError> {
-        Self::consulting(folder, std::iter::empty(), stop)
+        Self::consulting(folder, &ranks::within(folder)?, stop)
     }
 
     /// As [`open`](Self::open), but the store shows what the `others` hold as its own, and leaves
     /// them untouched.
     pub(crate) fn consulting<'a>(
         folder: &Path,
-        others: impl Iterator<Item = &'a PathBuf>,
+        others: impl IntoIterator<Item = &'a PathBuf>,
         stop: Stop,
     ) -> Result<Self, StoreError> {
         /// A process may have as few as 256 files open, and a job may have a million stores.
@@ -70,6 +72,10 @@ impl Store {
             _ = self.saver.set(Saver::start(Arc::downgrade(&self.journal))?);
         }
         Ok(())
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.logs.iter().map(|log| &*log.path)
     }
 
     /// Each file that had a torn end, with the bytes of that end.

@@ -50,6 +50,16 @@ impl Writer {
         Reader(&self.0)
     }
 
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
+    /// Adds the fields of `record` as one string of bytes, and empties it.
+    pub(crate) fn record(&mut self, record: &mut Self) {
+        self.bytes(&record.0);
+        record.0.clear();
+    }
+
     pub(crate) fn text(&mut self, text: &str) -> &mut Self {
         self.bytes(text.as_bytes())
     }
@@ -68,9 +78,22 @@ impl Writer {
 pub(crate) struct Reader<'a>(pub(super) &'a [u8]);
 
 impl<'a> Reader<'a> {
+    pub(crate) fn of(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+
+    /// The fields that are left.
+    pub(crate) fn as_bytes(&self) -> &'a [u8] {
+        self.0
+    }
+
+    pub(crate) fn record(&mut self) -> Result<Self, RecordError> {
+        self.bytes().map(Self)
+    }
+
     pub(super) fn records(section: &'a [u8]) -> Result<Vec<Self>, RecordError> {
         let mut rest = Self(section);
-        std::iter::from_fn(|| (!rest.is_empty()).then(|| rest.bytes().map(Self))).collect()
+        std::iter::from_fn(|| (!rest.is_empty()).then(|| rest.record())).collect()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -101,6 +101,12 @@ impl Topic {
         !self.store.logs.iter().any(|log| log.sections.contains_key(&*self.name))
     }
 
+    /// The bytes of the records that the store had at the start.
+    pub(crate) fn bytes(&self) -> u64 {
+        let sections = self.store.logs.iter().filter_map(|log| log.sections.get(&*self.name));
+        sections.flatten().map(|place| place.bytes.end - place.bytes.start).sum()
+    }
+
     /// Adds a record. Whatever was kept before this call, by any thread, reaches the disk no later.
     pub(crate) fn keep(&self, fill: impl FnOnce(&mut Writer)) {
         // The thread's buffer is taken out, since `fill` may itself make records.
@@ -171,7 +177,7 @@ impl Topic {
                 log.read(place.bytes.clone(), &mut section)?;
                 let visited = in_format_2(place, &section, &mut transcoded).and_then(|mut rest| {
                     while !rest.is_empty() {
-                        visit(&mut state, place.label, &mut Reader(rest.bytes()?))?;
+                        visit(&mut state, place.label, &mut rest.record()?)?;
                     }
                     Ok(())
                 });

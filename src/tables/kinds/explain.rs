@@ -77,6 +77,7 @@ impl TableKind for Explain {
         }
         let (names, positions): (Vec<_>, Vec<_>) =
             std::mem::take(&mut self.positions).into_iter().unzip();
+        job.solver.require_search(&positions)?;
         let mut explained = job.solver.explain(&positions, &self.columns)?;
         for (why, name) in explained.iter_mut().zip(names) {
             why.name = name;

@@ -62,6 +62,7 @@ impl TableKind for Positions {
 
     fn keys(&mut self, job: &mut TableJob) -> Result<Stream<Named>, Error> {
         let list = (self.list)(job)?;
+        job.solver.require_search(list.iter().map(|(_, position)| position))?;
         if let Some(layout) = job.request.layout.filter(|_| self.extent.is_none()) {
             // A list that fills no grid is refused before it is solved.
             let mut maker = GridMaker::new(&self.header(), layout, None)?;
