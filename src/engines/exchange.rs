@@ -125,6 +125,7 @@ impl<T: Copy> Exchange<T> {
     /// Threads share this work by senders.
     pub(super) fn take_in(
         &self,
+        monitor: &Monitor,
         release: impl Fn(usize),
         mut read: impl FnMut(usize, &mut Reader, &mut Vec<usize>) -> Result<(), RecordError>,
     ) -> Work<()> {
@@ -135,6 +136,7 @@ impl<T: Copy> Exchange<T> {
                 marks.drain(..).for_each(&release);
                 read(sender, &mut Reader::of(&letter), &mut marks)
                     .map_err(|error| self.blame(sender, error))?;
+                monitor.check_limits(0)?;
             }
         }
         Ok(())
@@ -143,7 +145,9 @@ impl<T: Copy> Exchange<T> {
     fn blame(&self, sender: usize, error: RecordError) -> Error {
         let fault = match error {
             RecordError::Malformed => "cannot be read",
-            RecordError::Conflict => "contradicts one that is known here",
+            RecordError::Conflict => {
+                "contradicts one that is known here; trust this job's stores only with a certificate"
+            }
         };
         Error::Store(format!("a result of `{}` from rank {sender} {fault}", self.channel))
     }

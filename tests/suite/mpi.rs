@@ -56,6 +56,7 @@ fn four_ranks_write_the_table_of_one_process() {
         "sprouts --max 16 --columns outcome,grundy,winning_move",
         "solve S9 cram:4x7 aces:3x5 S5+T7 --misere",
         "boards cram --max 5x7 --grid --format markdown",
+        "solve cram:3x7 aces:3x9 cram:4x5+aces:4x5",
         "solve S10 --explain",
         "ruleset game.txt --columns nim_values",
     ] {

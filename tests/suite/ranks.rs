@@ -90,6 +90,19 @@ fn ranks_agree_with_the_census_though_they_forget_and_drop_letters(size: Size) {
 }
 in_both_sizes!(ranks_agree_with_the_census_though_they_forget_and_drop_letters);
 
+/// Both games have the same shapes, with other values. Each short question leaves facts unsent.
+#[test]
+fn the_facts_of_one_ruleset_never_reach_the_search_of_another() {
+    let sizes = ["3x5", "3x6", "4x4", "3x7", "4x5", "3x8", "4x6", "3x9"];
+    let rows: Vec<_> =
+        sizes.iter().flat_map(|size| positions(&format!("cram:{size} aces:{size} S8"))).collect();
+    let solve = |_, solver: &mut Solver| solver.solve(&rows, &[Column::Grundy]).unwrap();
+    let expected = solve(0, &mut Solver::new().unwrap());
+    for seed in 0..3 {
+        assert_agree(&network(3, seed).run(solve), &expected, &[Column::Grundy]);
+    }
+}
+
 #[test]
 fn the_stores_of_the_ranks_are_merged_and_give_one_certificate() {
     let (desk, rows) = (Desk::new(), positions("S9 cram:4x7"));

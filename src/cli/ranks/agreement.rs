@@ -1,9 +1,10 @@
 //! The ranks make sure that they are all on one job, before any of them works on it.
 
 use std::env::{args_os, current_exe};
-use std::fs;
+use std::fs::File;
+use std::io;
 
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::peers::Peers;
 use crate::cli::failure::Failure;
@@ -30,10 +31,10 @@ impl Neighbours {
 
 /// Refuses ranks of different builds or with different arguments.
 pub(super) fn on_command(peers: &Peers) -> Result<Neighbours, Failure> {
-    let program = current_exe().and_then(fs::read);
-    let program = program.map_err(|error| Failure::reading("nimtab's own file", &error))?;
-    let build = format!("{} ({:032x})", env!("CARGO_PKG_VERSION"), xxh3_128(&program));
-    drop(program);
+    let mut digest = Xxh3::new();
+    let read = current_exe().and_then(|path| io::copy(&mut File::open(path)?, &mut digest));
+    read.map_err(|error| Failure::reading("nimtab's own file", &error))?;
+    let build = format!("{} ({:032x})", env!("CARGO_PKG_VERSION"), digest.digest128());
     let arguments = format!("{:?}", args_os().skip(1).collect::<Vec<_>>());
     let host = sysinfo::System::host_name().unwrap_or_default();
     let all = peers.gather(vec![build, arguments, host, machine::core_list()])?;

@@ -35,10 +35,10 @@ impl Oracle<'_> {
         // A proof that has needed nothing but stored facts can be made of them again.
         if let Some(topics) = &known.catalog.topics
             && known.search.has_kept()
-            && self.searcher.domain.is_lasting(&key)
+            && known.domain().is_lasting(&key)
         {
             topics.tails.keep(|record| {
-                self.searcher.domain.write_key(&key, record);
+                known.domain().write_key(&key, record);
                 write_exponents(&exponents, record);
             });
         }
@@ -102,11 +102,11 @@ impl Oracle<'_> {
         is_lost: bool,
         scratch: &mut SumBuffers,
     ) -> Work<Vec<Couple>> {
-        let (search, mut moves) = (self.searcher.search, Vec::new());
+        let (search, mut moves) = (&self.known.search, Vec::new());
         if let Some(value) = search.known_nimber(&key).filter(|&value| value < nimber) {
             return Ok(vec![(key, value)]);
         }
-        let (domain, monitor, mut found) = (&self.searcher.domain, self.monitor, None);
+        let (domain, monitor, mut found) = (self.known.domain(), self.monitor, None);
         _ = domain.options(&key, 0..u64::MAX, scratch, monitor, |_, option, added| {
             let (part, wanted) = (option.parts().next(), nimber + added);
             let couple = part.map(|part| (part.to_vec(), wanted));

@@ -22,8 +22,10 @@ pub(crate) struct Oracle<'a> {
     pub(super) monitor: &'a Monitor,
     /// Most questions in a row are about one ruleset, so the last of each kind is kept at hand.
     sequence: Option<(HeapGame, Sequence)>,
-    searcher: Option<(Searcher<'a, NormalDomain<'a>>, &'a Resumed)>,
     listing: Option<Listing<'a>>,
+    /// Those of the last few rulesets, the latest first. A searcher serves only one, since its buffers
+    /// hold results that other ranks have yet to hear of.
+    searchers: Vec<(Searcher<'a, NormalDomain<'a>>, &'a Resumed)>,
     walker: Walker<Nimber>,
     scratch: Scratch,
 }
@@ -44,8 +46,8 @@ pub(crate) fn uncancelled(sum: &[Component]) -> SmallVec<[usize; 4]> {
 
 impl<'a> Oracle<'a> {
     pub(crate) fn new(known: &'a Normal, monitor: &'a Monitor) -> Self {
-        let (sequence, searcher, listing, walker, scratch) = Default::default();
-        Self { known, monitor, sequence, searcher, listing, walker, scratch }
+        let (sequence, listing, searchers, walker, scratch) = Default::default();
+        Self { known, monitor, sequence, listing, searchers, walker, scratch }
     }
 
     pub(crate) fn nimber(&mut self, component: &Component) -> Work<Nimber> {
@@ -192,16 +194,17 @@ impl<'a> Oracle<'a> {
         keys: (&[u64], &[u64]),
         question: Question,
     ) -> &mut Searcher<'a, NormalDomain<'a>> {
-        let (known, monitor) = (self.known, self.monitor);
-        let (searcher, resumed) = self.searcher.get_or_insert_with(|| {
+        const MOST_SEARCHERS: usize = 4;
+        let Self { known, monitor, ref mut searchers, .. } = *self;
+        if let Some(place) = searchers.iter().position(|(_, at)| at.tables.rules == *rules) {
+            searchers[..=place].rotate_right(1);
+        } else {
             let resumed @ Resumed { tables, .. } = known.searches.of(rules, monitor);
-            (Searcher::new(&tables.search, NormalDomain(tables), monitor), resumed)
-        });
-        if resumed.tables.rules != *rules {
-            *resumed = known.searches.of(rules, monitor);
-            (searcher.search, searcher.domain) =
-                (&resumed.tables.search, NormalDomain(&resumed.tables));
+            searchers.truncate(MOST_SEARCHERS - 1);
+            searchers
+                .insert(0, (Searcher::new(&tables.search, NormalDomain(tables), monitor), resumed));
         }
+        let (searcher, resumed) = &mut searchers[0];
         resumed.prepare(keys, question, monitor);
         searcher
     }

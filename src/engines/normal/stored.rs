@@ -158,10 +158,14 @@ impl Resumed {
         found.into_inner()
     }
 
-    /// The highest of these ranks, down to the first whose records no longer fit in half of the free memory.
-    fn fitting(&self, topic: &Topic, ranks: Range<u64>, monitor: &Monitor) -> Range<u64> {
-        // A table takes about the bytes of its records.
-        let room = monitor.room() / 2;
+    /// The highest of these ranks, down to the first whose records no longer fit in `room` bytes.
+    fn fitting(
+        &self,
+        topic: &Topic,
+        ranks: Range<u64>,
+        room: u64,
+        monitor: &Monitor,
+    ) -> Range<u64> {
         if topic.bytes() <= room {
             return ranks;
         }
@@ -193,7 +197,8 @@ impl Resumed {
             // Records without a label of rank are gone through each time, so the steps double.
             let reached = self.reached.load(Acquire);
             let ranks = reached..(1 + rank.max(reading.expected_rank)).max(2 * reached);
-            (self.fitting(topic, ranks, monitor), Pass::within(monitor.room()))
+            // A table takes about the bytes of its records, and the search needs room too.
+            (self.fitting(topic, ranks, monitor.room() / 2, monitor), Pass::within(monitor.room()))
         });
         let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
         let is_in_range = |key: &[u64]| {
@@ -222,5 +227,35 @@ impl Resumed {
         // A rank that does not fit in memory is used in part.
         self.reached.store(ranks.end, Release);
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::{Monitor, Nimber, Proved, Resumed, Rules};
+    use crate::rules::sprouts::Name;
+    use crate::runtime::stop::Stop;
+    use crate::runtime::store::Store;
+
+    #[test]
+    fn of_a_store_that_does_not_fit_the_highest_ranks_are_taken() {
+        let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::sprouts());
+        let topic = || Arc::new(Store::open(folder.path(), Stop::default()).unwrap()).topic("t");
+        let written = topic();
+        // Sn has the rank 3n, and each of these takes some thousands of bytes.
+        for spots in (1..=9).flat_map(|spots| [spots; 1000]) {
+            let start = Name::S(spots).position();
+            let key = start.keys(rules).next().unwrap();
+            written.keep(|record| Proved::Is(Nimber::ZERO).write(record.key(key)));
+        }
+        drop(written);
+        let (topic, monitor) = (topic(), Monitor::default());
+        let fitting =
+            |room| Resumed::new(rules, None, &monitor).fitting(&topic, 0..25, room, &monitor);
+        assert_eq!([topic.bytes(), 0].map(fitting), [0..25, 24..25]);
+        let half = fitting(topic.bytes() / 3);
+        assert!((9..=18).contains(&half.start) && half.end == 25, "{half:?}");
     }
 }

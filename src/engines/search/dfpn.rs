@@ -53,9 +53,8 @@ const UNBOUNDED: Thresholds =
 
 /// One thread's buffers and progress in a search.
 pub(crate) struct Searcher<'a, D: Domain> {
-    /// These two may be changed together between questions, which keeps the buffers.
-    pub(crate) search: &'a Search,
-    pub(crate) domain: D,
+    pub(super) search: &'a Search,
+    pub(super) domain: D,
     monitor: &'a Monitor,
     expander: Expander<D::Scratch>,
     stacks: OpenStacks,

@@ -32,7 +32,7 @@ impl<D: Domain> Letters<'_, D> {
         exchange.hand_in(report, is_urgent, monitor, |news, letter| self.write(news, letter));
         let least = exchange.least_kept(search.table.bytes(), monitor);
         let release = |node: usize| _ = search.nodes.list[node].busy.fetch_sub(1, Relaxed);
-        exchange.take_in(release, |sender, letter, marks| {
+        exchange.take_in(monitor, release, |sender, letter, marks| {
             domain.read_definitions(sender, &mut letter.record()?, monitor)?;
             while !letter.is_empty() {
                 self.read(sender, &mut letter.record()?, least, marks)?;

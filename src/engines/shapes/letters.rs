@@ -23,7 +23,7 @@ pub(super) fn trade(
     exchange.hand_in(report, is_urgent, monitor, |news, letter| write(news, letter));
     let least = exchange.least_kept(search.bytes(), monitor);
     let release = |place: usize| _ = search.busy[place].fetch_sub(1, Relaxed);
-    exchange.take_in(release, |sender, letter, marks| {
+    exchange.take_in(monitor, release, |sender, letter, marks| {
         for _ in 0..letter.number::<usize>()? {
             let place = usize::from(letter.number::<u16>()?);
             if exchange.yields_to(sender) {

@@ -33,7 +33,7 @@ pub(super) struct Colouring {
 }
 
 #[inline]
-fn mix(x: u32) -> u32 {
+pub(super) fn mix(x: u32) -> u32 {
     (x ^ x >> 15).wrapping_mul(MULTIPLIER)
 }
 

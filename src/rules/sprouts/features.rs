@@ -1,5 +1,6 @@
 //! What the learned order is told of a land: small neighbourhoods and a few counts, each as a hash.
 
+use super::colouring::mix;
 use super::key::{self, DEAD, END_BOUNDARY, END_REGION, FIRST_LETTER, ONE, TWO, ZEROS};
 use super::ruleset::Sprouts;
 use crate::rules::shortcuts::{FeatureList, Learned};
@@ -18,11 +19,6 @@ impl Learned for Sprouts {
     fn features(&self, land: &[u64], list: &mut FeatureList) {
         features(land, list);
     }
-}
-
-#[inline]
-fn mix(word: u32) -> u32 {
-    (word ^ word >> 15).wrapping_mul(0x9e37_79b1)
 }
 
 /// The feature of one `family` that has this value. The first 64 are left to the search.
