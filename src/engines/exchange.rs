@@ -38,6 +38,8 @@ pub(super) struct Exchange<T> {
     pub(super) stride: u64,
     /// The fewest options that a fact must have cost in order to be sent.
     pub(super) least_sent: u64,
+    /// The memory that was free when the search began.
+    room: u64,
     outbox: Mutex<Outbox<T>>,
     /// By rank, the places that its paths have made busy.
     marks: Box<[Mutex<Vec<usize>>]>,
@@ -73,7 +75,8 @@ impl<T: Copy> Exchange<T> {
         let least_sent = grain.fact * post.ranks as u64 / 5;
         let outbox = Outbox { news: Vec::new(), paths: Vec::new(), work: 0, due: 0 }.into();
         let marks = (0..post.ranks).map(|_| Mutex::default()).collect();
-        Some(Self { post, channel, stride: grain.stride, least_sent, outbox, marks })
+        let (stride, room) = (grain.stride, monitor.room().max(1));
+        Some(Self { post, channel, stride, least_sent, room, outbox, marks })
     }
 
     /// The seed of this rank's noise, unless it is alone.
@@ -154,12 +157,12 @@ impl<T: Copy> Exchange<T> {
 
     /// The least [`class`] of a fact that is taken in, by a search whose facts hold `bytes`. It rises
     /// as they fill the memory, so that most of that is left for the rank's own.
-    pub(super) fn least_kept(&self, bytes: u64, monitor: &Monitor) -> u32 {
+    pub(super) fn least_kept(&self, bytes: u64) -> u32 {
         /// The class of 32 options. The facts from there on are few, and save most of the work.
         const DEAR: u32 = 5;
-        match (16 * bytes / monitor.limit().max(1)) as u32 {
+        match (16 * bytes / self.room).min(16) as u32 {
             0 => 0,
-            sixteenths => class(self.least_sent).max(DEAR) + sixteenths / 2,
+            sixteenths => class(self.least_sent).max(DEAR) + sixteenths / 4,
         }
     }
 

@@ -243,7 +243,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
         } else if self.expander.work >= self.descent_end {
             report.path.push(news(State::OnPath));
         } else if work >= WEIGHED {
-            report.news.push(news(State::Weighed));
+            report.news.push(news(State::Weighed(class(work))));
         }
     }
 

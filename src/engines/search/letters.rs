@@ -30,7 +30,7 @@ impl<D: Domain> Letters<'_, D> {
     pub(super) fn trade(mut self, report: &mut Report<News>, is_urgent: bool) -> Work<()> {
         let Self { search, exchange, domain, monitor, .. } = self;
         exchange.hand_in(report, is_urgent, monitor, |news, letter| self.write(news, letter));
-        let least = exchange.least_kept(search.table.bytes(), monitor);
+        let least = exchange.least_kept(search.table.bytes());
         let release = |node: usize| _ = search.nodes.list[node].busy.fetch_sub(1, Relaxed);
         exchange.take_in(monitor, release, |sender, letter, marks| {
             domain.read_definitions(sender, &mut letter.record()?, monitor)?;
@@ -71,7 +71,7 @@ impl<D: Domain> Letters<'_, D> {
         letter.rest(&records.written());
     }
 
-    /// A fact below the class `least` is passed over.
+    /// A fact below the class `least` is passed over, and so are proof numbers up to that class.
     fn read(
         &mut self,
         sender: usize,
@@ -80,9 +80,12 @@ impl<D: Domain> Letters<'_, D> {
         marks: &mut Vec<usize>,
     ) -> Result<(), RecordError> {
         let (search, state) = (self.search, State::of_number(record.number()?));
-        if matches!(state, State::Settled(class) if class < least)
-            || !self.domain.read_name(sender, record, self.key)?
-        {
+        let is_kept = match state {
+            State::OnPath => true,
+            State::Weighed(class) => class > least,
+            State::Settled(class) => class >= least,
+        };
+        if !is_kept || !self.domain.read_name(sender, record, self.key)? {
             return Ok(());
         }
         if let State::Settled(_) = state {

@@ -16,9 +16,9 @@ pub(super) struct News {
 pub(super) enum State {
     /// A thread is on the couple.
     OnPath,
-    /// Its proof numbers rest on much work.
-    Weighed,
-    /// It has been settled, at a cost of this [class](crate::engines::exchange::class).
+    /// Its proof numbers rest on work of this [class](crate::engines::exchange::class).
+    Weighed(u32),
+    /// It has been settled, at a cost of this class.
     Settled(u32),
 }
 
@@ -26,16 +26,16 @@ impl State {
     pub(super) fn number(self) -> u32 {
         match self {
             Self::OnPath => 0,
-            Self::Weighed => 1,
-            Self::Settled(class) => 2 + class,
+            Self::Weighed(class) => 1 + 2 * class,
+            Self::Settled(class) => 2 + 2 * class,
         }
     }
 
     pub(super) fn of_number(number: u32) -> Self {
         match number {
             0 => Self::OnPath,
-            1 => Self::Weighed,
-            _ => Self::Settled(number - 2),
+            _ if number % 2 == 1 => Self::Weighed(number / 2),
+            _ => Self::Settled(number / 2 - 1),
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn trade(
     monitor: &Monitor,
 ) -> Work<()> {
     exchange.hand_in(report, is_urgent, monitor, |news, letter| write(news, letter));
-    let least = exchange.least_kept(search.bytes(), monitor);
+    let least = exchange.least_kept(search.bytes());
     let release = |place: usize| _ = search.busy[place].fetch_sub(1, Relaxed);
     exchange.take_in(monitor, release, |sender, letter, marks| {
         for _ in 0..letter.number::<usize>()? {
