@@ -79,9 +79,11 @@ impl<T: Copy> Exchange<T> {
         Some(Self { post, channel, stride, least_sent, room, outbox, marks })
     }
 
-    /// The seed of this rank's noise, unless it is alone.
+    /// This rank's noise, unless it is alone.
     pub(super) fn noise(&self) -> Option<Noise> {
-        (self.post.ranks > 1).then(|| Noise(hash(&[self.post.seed, 1])))
+        let Post { seed, ranks, .. } = *self.post;
+        let need = f32::from(ranks.ilog2().min(4) as u8) / 4.0;
+        (ranks > 1).then(|| Noise { seed: hash(&[seed, 1]), need })
     }
 
     /// Whether this rank avoids the paths of that one. If each avoided the other, both would leave the
@@ -181,14 +183,18 @@ pub(super) fn class(options: u64) -> u32 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Noise(u32);
+pub(super) struct Noise {
+    seed: u32,
+    /// From 1/4 for two ranks to 1 for 16. A few ranks part by their paths alone, and noise misleads them.
+    pub(super) need: f32,
+}
 
 impl Noise {
     /// A number from -1 to 1, which is always the same for one rank and one move.
     #[inline]
     pub(super) fn of(self, hash: u32) -> f32 {
-        let mixed = (hash ^ self.0).wrapping_mul(0x9e37_79b1);
-        let mixed = (mixed ^ mixed >> 15).wrapping_mul(self.0 | 1);
+        let mixed = (hash ^ self.seed).wrapping_mul(0x9e37_79b1);
+        let mixed = (mixed ^ mixed >> 15).wrapping_mul(self.seed | 1);
         f32::from((mixed >> 16) as u16) / 32768.0 - 1.0
     }
 }

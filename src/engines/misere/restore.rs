@@ -61,7 +61,7 @@ impl Misere {
 
     /// False if a limit or a fault stops the reading.
     fn read_store(&self, interest: &Interest, pass: impl Fn() -> Pass, monitor: &Monitor) -> bool {
-        let go_on = || monitor.may_restore();
+        let go_on = || monitor.may_restore() && !self.search.is_full();
         let wanted = |label| !matches!(label, Label::Rank(rank) if rank > interest.rank);
         let scopes = monitor.store.iter().flat_map(|store| store.scopes(FAMILY));
         scopes.map(|scope| Topics::of(&scope)).all(|topics| {

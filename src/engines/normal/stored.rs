@@ -198,7 +198,8 @@ impl Resumed {
             let reached = self.reached.load(Acquire);
             let ranks = reached..(1 + rank.max(reading.expected_rank)).max(2 * reached);
             // A table takes about the bytes of its records, and the search needs room too.
-            (self.fitting(topic, ranks, monitor.room() / 2, monitor), Pass::within(monitor.room()))
+            let room = monitor.room().min(self.tables.search.most_bytes) / 2;
+            (self.fitting(topic, ranks, room, monitor), Pass::within(monitor.room()))
         });
         let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
         let is_in_range = |key: &[u64]| {
@@ -218,7 +219,7 @@ impl Resumed {
                 }
             }
         };
-        let go_on = || monitor.may_restore();
+        let go_on = || monitor.may_restore() && !self.tables.search.is_full();
         let is_whole = topic.read_together(&mut pass, go_on, wanted, Default::default, visit);
         if !is_whole && monitor.check_time().is_err() {
             reading.unfinished = Some((ranks, pass));

@@ -127,6 +127,32 @@ mod tests {
     }
 
     #[test]
+    fn a_table_that_can_address_no_more_drops_results_though_memory_is_free() {
+        let (rules, monitor) = (Rules::sprouts(), Monitor::default());
+        let start = "S15".parse::<Position>().unwrap();
+        let ask = |tables: &SearchTables| {
+            let key = start.keys(rules).next().unwrap();
+            Searcher::new(&tables.search, NormalDomain(tables), &monitor).nimber(key).ok()
+        };
+        let [roomy, mut tight] = [(); 2].map(|()| SearchTables::new(rules, None, &monitor));
+        let nimber = ask(&roomy);
+        tight.search.most_bytes = roomy.bytes();
+        while ask(&tight).is_some() {
+            // The table counts for only a part of those bytes.
+            let most_bytes = tight.search.most_bytes / 8 * 7;
+            tight = SearchTables::new(rules, None, &monitor);
+            tight.search.most_bytes = most_bytes;
+        }
+        assert!(tight.search.is_full());
+        let again = (0..8).find_map(|_| {
+            tight.make_room(&monitor);
+            assert!(!tight.search.is_full());
+            ask(&tight)
+        });
+        assert!(nimber.is_some() && again == nimber);
+    }
+
+    #[test]
     fn training_is_repeatable() {
         let weights = |seed| by_proofs(Rules::sprouts(), &["S6 A5", "1L4,2L3"], seed).unwrap();
         assert!(weights(1) == weights(1) && weights(1) != weights(2));

@@ -16,7 +16,7 @@ use crate::engines::exchange::{Exchange, Noise, Report, class};
 use crate::runtime::machine::deeper;
 use crate::runtime::memo::Entry;
 use crate::runtime::monitor::Monitor;
-use crate::runtime::stop::Work;
+use crate::runtime::stop::{Stopped, Work};
 use crate::value::Nimber;
 
 /// The options that are made between two looks at the monitor: a few milliseconds.
@@ -137,6 +137,9 @@ impl<'a, D: Domain> Searcher<'a, D> {
             }
             // Even the shortest turn has one descent.
             if guess.is_none() { self.monitor.check_limits(0) } else { self.monitor.check() }?;
+            if self.search.is_full() {
+                return Err(Stopped::Memory);
+            }
             let start = self.expander.work;
             (self.descent_end, self.has_news, self.depths) = (start + length, false, (0, 0));
             let Self { search, domain, expander, monitor, .. } = self;

@@ -12,9 +12,9 @@ const CROWDING: f32 = 2.0;
 /// Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
 const WIDENING: f32 = 1.2;
 
-// These take their place in a job with ranks, and were chosen by trial on 16 of them. Every move of
-// a lost couple must be refuted, so there the ranks spread widely. A won couple needs only one.
-const WIDENING_ON_RANKS: f32 = 1.6;
+// These serve a job with ranks, and were chosen by trial on 2 to 16 of them. Every move of a lost
+// couple must be refuted, so there the ranks spread widely. A won couple needs only one.
+const MORE_WIDENING: f32 = 0.4;
 /// A couple is likely to be lost if a win looks this much dearer.
 const LIKELY_LOST: f32 = 1.5;
 /// The crowding for each rank that is on a move, and the largest logarithm of the noise.
@@ -94,9 +94,10 @@ impl<'a> Tally<'a> {
         match self.steering {
             None => crowded(CROWDING),
             Some((noise, true)) => {
-                crowded(IF_LOST.0 * f32::from(busy as u16)) * exp(IF_LOST.1 * noise.of(name))
+                crowded(IF_LOST.0 * f32::from(busy as u16))
+                    * exp(IF_LOST.1 * noise.need * noise.of(name))
             }
-            Some((noise, false)) => crowded(IF_WON.0) * exp(IF_WON.1 * noise.of(name)),
+            Some((noise, false)) => crowded(IF_WON.0) * exp(IF_WON.1 * noise.need * noise.of(name)),
         }
     }
 
@@ -104,8 +105,9 @@ impl<'a> Tally<'a> {
     pub(super) fn patience(&self, limit: f32) -> f32 {
         match (self.steering, self.best) {
             // A rank that has steered away from the cheapest move would else be back at once.
-            (Some(_), Some((cost, best))) => {
-                best.numbers.loss * (limit / self.win).min(WIDENING_ON_RANKS * self.second / cost)
+            (Some((noise, _)), Some((cost, best))) => {
+                let widening = WIDENING + MORE_WIDENING * noise.need;
+                best.numbers.loss * (limit / self.win).min(widening * self.second / cost)
             }
             _ => limit.min(WIDENING * self.second),
         }

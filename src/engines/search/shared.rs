@@ -16,6 +16,8 @@ use crate::value::Nimber;
 
 /// A search that has had to drop results this many times would hardly end, and is given up.
 const MOST_EVICTIONS: u32 = 8;
+/// A table can address this many bytes of keys. Its index counts too, and so it is never quite full.
+const MOST_BYTES: u64 = 32 << 30;
 
 pub(crate) struct Search {
     pub(super) table: MemoTable,
@@ -27,12 +29,15 @@ pub(crate) struct Search {
     has_kept: AtomicBool,
     /// How often results have been dropped, and how many components in all.
     evictions: (u32, u64),
+    /// A bound on the table besides the memory, which a test lowers.
+    pub(crate) most_bytes: u64,
 }
 
 impl Default for Search {
     fn default() -> Self {
         let (large, nodes, exchange, topic, has_kept, evictions) = Default::default();
-        Self { table: MemoTable::dense(), large, nodes, exchange, topic, has_kept, evictions }
+        let (table, most_bytes) = (MemoTable::dense(), MOST_BYTES);
+        Self { table, large, nodes, exchange, topic, has_kept, evictions, most_bytes }
     }
 }
 
@@ -59,6 +64,11 @@ impl Search {
     /// Whether it has added anything to the store.
     pub(crate) fn has_kept(&self) -> bool {
         self.has_kept.load(Relaxed)
+    }
+
+    /// Whether results must be dropped, however much memory is free.
+    pub(crate) fn is_full(&self) -> bool {
+        self.table.bytes() > self.most_bytes
     }
 
     /// About the memory that it holds, by a sample of its nodes.
@@ -242,6 +252,7 @@ impl Search {
     /// Drops the lists of options, which are the bulk of the search state; if need be the proof
     /// numbers too; and if that is not enough, the smaller half of the components by their `size`.
     pub(crate) fn make_room(&mut self, size: impl Fn(&[u64]) -> f32, monitor: &Monitor) {
+        let is_full = self.is_full();
         self.table.trim();
         self.large.trim();
         for node in 0..self.nodes.list.count() {
@@ -251,7 +262,7 @@ impl Search {
             self.nodes.list.get_mut(node).map(|node| node.tenant.get_mut().choices.take());
         }
         monitor.release_memory();
-        if monitor.is_below(50) {
+        if !is_full && monitor.is_below(50) {
             return;
         }
         self.exchange.as_mut().map(Exchange::forget);
@@ -262,8 +273,8 @@ impl Search {
             }
         }
         monitor.release_memory();
-        let is_the_cause = self.table.bytes() > monitor.limit() / 8;
-        if is_the_cause && !monitor.is_below(75) && self.evictions.0 < MOST_EVICTIONS {
+        let is_the_cause = self.table.bytes() > monitor.limit() / 8 && !monitor.is_below(75);
+        if (is_full || is_the_cause) && self.evictions.0 < MOST_EVICTIONS {
             self.evict(size);
         }
     }
