@@ -117,7 +117,11 @@ impl Causes {
         let is_capped = cap.is_some_and(|cap| cap.bytes == memory);
         let size = |bytes: u64| in_units(bytes.into());
         let is_given = self.memory_limit.is_some();
-        let lacks_memory = stop.has_met(Cause::Memory);
+        let lacks_memory = stop.has_met(Cause::Memory) && !stop.has_met(Cause::FullTable);
+        if stop.has_met(Cause::FullTable) {
+            let name = "the bound of 32 GiB on the table of a search";
+            met.push((name.into(), Some("share it among more ranks, with --mpi".into())));
+        }
         if lacks_memory && is_given {
             met.push(("the memory limit".into(), Some("raise --memory-limit".into())));
         } else if lacks_memory && !is_capped {

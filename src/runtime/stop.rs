@@ -47,6 +47,8 @@ pub(crate) enum Cause {
     Time,
     Memory,
     AddressSpace,
+    /// A search's table can address no more.
+    FullTable,
     /// A sum has too many parts for a key of the table.
     LongSum,
 }

@@ -130,10 +130,10 @@ impl Solver {
         let questions = Questions { positions, columns, keeps_facts: true, ..Questions::default() };
         self.with_knowledge(|known| {
             let values = job::run(&questions, known, &self.monitor.sparing_time(RESERVE))?.values;
-            if !self.monitor.is_below(80) {
+            if !self.monitor.is_below(80) || known.normal.searches.is_full() {
                 known.normal.searches.make_room(&self.monitor);
             }
-            if !self.monitor.is_below(60) {
+            if !self.monitor.is_below(60) || known.misere.search.is_full() {
                 known.misere.genera.make_room(&self.monitor);
                 known.misere.make_room(&self.monitor);
             }

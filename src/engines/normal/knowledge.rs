@@ -35,6 +35,11 @@ impl Searches {
         &self.searches[*place.or_insert_with(new)]
     }
 
+    /// Whether some search must drop results before it can go on.
+    pub(crate) fn is_full(&self) -> bool {
+        self.searches.iter().any(|(_, resumed)| resumed.tables.search.is_full())
+    }
+
     /// Notes the components of a new job, so that the store is read once for all of them.
     pub(crate) fn expect<'c>(
         &mut self,

@@ -11,6 +11,7 @@ use super::node::{Choices, Nodes, SearchNode, Tenant};
 use crate::engines::exchange::Exchange;
 use crate::runtime::memo::{Entry, MemoTable, hash};
 use crate::runtime::monitor::Monitor;
+use crate::runtime::stop::Cause;
 use crate::runtime::store::{Reader, RecordError, Topic};
 use crate::value::Nimber;
 
@@ -276,6 +277,8 @@ impl Search {
         let is_the_cause = self.table.bytes() > monitor.limit() / 8 && !monitor.is_below(75);
         if (is_full || is_the_cause) && self.evictions.0 < MOST_EVICTIONS {
             self.evict(size);
+        } else if is_full {
+            monitor.stop.note(Cause::FullTable);
         }
     }
 
