@@ -144,7 +144,7 @@ fn slurm_runs_the_batch_script_of_the_docs() {
     let (cluster, desk) = (Cluster::start(""), Desk::new());
     let script =
         include_str!("../../docs/clusters.md").split("```").find(|block| block.contains("#SBATCH"));
-    desk.write("job.sh", script.unwrap().trim_start_matches("sh\n").replace("S57", "S17"));
+    desk.write("job.sh", script.unwrap().trim_start_matches("sh\n").replace("S51", "S17"));
     let slurm = format!(r#"{}PATH=$(dirname "$M"):$PATH; "#, cluster.environment());
     let grant = "--nodes 1 --ntasks-per-node 4 --cpus-per-task 1 --mem 2000M --time 10";
     expect(
