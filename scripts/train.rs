@@ -13,12 +13,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         games = ["aces", "cram", "sprouts"].map(String::from).into();
     }
     for game in games {
-        let weights = nimtab::internals::train(&game, SEED)?;
-        let weights =
-            weights.ok_or(format!("{game} has no learned order; aces, cram and sprouts have"))?;
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("data/orders/{game}.bin"));
-        std::fs::write(&file, weights)?;
-        println!("{}", file.display());
+        let files = nimtab::internals::train(&game, SEED)?;
+        if files.is_empty() {
+            return Err(format!("{game} has no learned order; aces, cram and sprouts have").into());
+        }
+        for (name, weights) in files {
+            let file =
+                Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("data/orders/{name}.bin"));
+            std::fs::write(&file, weights)?;
+            println!("{}", file.display());
+        }
     }
     Ok(())
 }

@@ -29,5 +29,5 @@ pub(crate) use listed::Names;
 pub use position::Position;
 pub(crate) use registry::{Registry, RulesIndex};
 pub use ruleset::{Flow, Notation, Prior, RulesId, Ruleset};
-pub(crate) use shortcuts::{FeatureList, Learned, Replacement};
+pub(crate) use shortcuts::{FeatureList, Learned, MOVE_WEIGHTS, MoveFeatures, Replacement};
 pub use sum::Sum;

@@ -18,12 +18,24 @@ pub(crate) struct Replacement {
 /// What a learned order is told of a component. The features below 64 are the search's own.
 pub(crate) type FeatureList = smallvec::SmallVec<[u16; 128]>;
 
+/// What the order of a component's moves is told of one move, as numbers below `MOVE_WEIGHTS`.
+pub(crate) type MoveFeatures = [u16; 7];
+pub(crate) const MOVE_WEIGHTS: usize = 1 << 13;
+
 /// A ruleset whose search has a learned order in normal play.
 pub(crate) trait Learned: Send + Sync {
     fn weights(&self) -> &'static [u8];
     /// Each feature is below this power of two.
     fn feature_count(&self) -> usize;
     fn features(&self, key: &[u64], list: &mut FeatureList);
+
+    /// Has a new `scratch` make options in the order that other weights give.
+    #[cfg(feature = "internals")]
+    fn order_moves(&self, weights: Vec<u8>, scratch: &mut Scratch);
+
+    /// The moves in that order, each as the number of options that it gives and its features.
+    #[cfg(feature = "internals")]
+    fn moves(&self, key: &[u64], scratch: &mut Scratch) -> Vec<(u64, MoveFeatures)>;
 }
 
 pub(super) trait Shortcuts: Send + Sync {

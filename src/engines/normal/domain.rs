@@ -18,6 +18,9 @@ pub(super) struct SearchTables {
     pub(super) rules: Rules,
     pub(super) search: Search,
     pub(super) order: Option<Order>,
+    /// Weights that order the moves in place of the ruleset's own, while they are trained.
+    #[cfg(feature = "internals")]
+    pub(super) move_weights: Option<Vec<u8>>,
     shapes: Option<ShapeSearch>,
 }
 
@@ -32,6 +35,8 @@ impl SearchTables {
             rules: rules.clone(),
             search: Search::new(topic, format!("nimbers/{}", rules.id()), monitor),
             order: rules.learned().map(|learned| Order::new(learned.weights())),
+            #[cfg(feature = "internals")]
+            move_weights: None,
             shapes,
         }
     }
@@ -80,12 +85,21 @@ pub(super) struct NormalDomain<'a>(pub(super) &'a SearchTables);
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    rules: Scratch,
+    pub(super) rules: Scratch,
     shapes: shapes::Buffers,
 }
 
 impl Domain for NormalDomain<'_> {
     type Scratch = Buffers;
+
+    #[cfg(feature = "internals")]
+    fn scratch(&self) -> Buffers {
+        let mut buffers = Buffers::default();
+        if let Some((learned, weights)) = self.0.rules.learned().zip(self.0.move_weights.clone()) {
+            learned.order_moves(weights, &mut buffers.rules);
+        }
+        buffers
+    }
 
     #[inline]
     fn options(

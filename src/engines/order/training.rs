@@ -19,6 +19,14 @@ pub(crate) struct Lessons {
     features: Vec<u16>,
 }
 
+/// How fast the weights are fitted.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub(crate) first_rate: f32,
+    /// The pull of a feature's weights towards 0, which keeps the net from learning lessons by heart.
+    pub(crate) decay: f32,
+}
+
 /// A seeded generator: Steele, Lea and Flood's `SplitMix64`.
 pub(crate) struct Random(pub(crate) u64);
 
@@ -52,10 +60,12 @@ impl Row {
         Self { weights: std::array::from_fn(|_| spread * (random.share() - 0.5)), square: 0.01 }
     }
 
-    fn descend(&mut self, gradient: &[f32; WIDTH], square: f32, rate: f32) {
+    fn descend(&mut self, gradient: &[f32; WIDTH], square: f32, rate: f32, decay: f32) {
         self.square += square;
         let step = rate / (self.square + 1e-6).sqrt();
-        self.weights.iter_mut().zip(gradient).for_each(|(weight, slope)| *weight -= step * slope);
+        for (weight, slope) in self.weights.iter_mut().zip(gradient) {
+            *weight -= step * (slope + decay * *weight);
+        }
     }
 }
 
@@ -75,7 +85,8 @@ impl Lessons {
     pub(crate) fn fit(
         &self,
         features: usize,
-        (steps, first_rate): (usize, f32),
+        steps: usize,
+        Pace { first_rate, decay }: Pace,
         seed: u64,
     ) -> Vec<u8> {
         const COST_WEIGHT: f32 = 0.25;
@@ -114,12 +125,12 @@ impl Lessons {
                     *slope += if hidden > 0.0 { error * weight } else { 0.0 };
                 }
                 let slopes = hidden.map(|hidden| error * hidden);
-                outputs[at].descend(&slopes, dot(&slopes, &slopes) / WIDTH as f32, rate);
+                outputs[at].descend(&slopes, dot(&slopes, &slopes) / WIDTH as f32, rate, 0.0);
                 constants.weights[at] -= 0.02 * rate * error;
             }
             let square = dot(&gradient, &gradient) / WIDTH as f32;
             for &place in places {
-                rows[usize::from(place) % features].descend(&gradient, square, rate);
+                rows[usize::from(place) % features].descend(&gradient, square, rate, decay);
             }
         }
         let weights = outputs.iter().chain([&constants]).chain(&rows).flat_map(|row| row.weights);

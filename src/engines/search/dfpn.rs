@@ -22,11 +22,11 @@ use crate::value::Nimber;
 /// The options that are made between two looks at the monitor: a few milliseconds.
 const DESCENT: u64 = 5_000;
 /// The next batch is listed once the best move looks dearer than this for each option so far.
-const BATCH_WORK: f64 = 13.0;
+const BATCH_WORK: f64 = 26.0;
 /// The share of a first guess at a loss that stands for the options which are not yet listed.
 const UNLISTED: f32 = 0.6;
 /// How much dearer the test of a part looks for each nimber already ruled out, up to eight of them.
-const ESCALATION: f32 = 1.5;
+const ESCALATION: f32 = 1.9;
 /// A smaller part that is this many nimbers ahead of the largest waits while that one is tested,
 /// since finding a nimber costs more for each value below it.
 const HEAD_START: u64 = 2;
@@ -77,8 +77,10 @@ pub(crate) struct Searcher<'a, D: Domain> {
 
 impl<'a, D: Domain> Searcher<'a, D> {
     pub(crate) fn new(search: &'a Search, domain: D, monitor: &'a Monitor) -> Self {
-        let (expander, stacks, spare, visited, descent_end, has_news, depths) = Default::default();
-        let (report, noise, has_settled) = Default::default();
+        let (stacks, spare, visited, descent_end, has_news, depths) = Default::default();
+        let (report, has_settled) = Default::default();
+        let expander = Expander::new(domain.scratch());
+        let noise = search.exchange.as_ref().and_then(Exchange::noise);
         Self {
             search,
             domain,
@@ -130,7 +132,6 @@ impl<'a, D: Domain> Searcher<'a, D> {
     fn settle(&mut self, component: Entry, nimber: Nimber) -> Work<bool> {
         let (exchange, began) = (self.search.exchange.as_ref(), self.expander.work);
         let (mut length, mut guess) = (exchange.map_or(DESCENT, |to| to.stride), None);
-        self.noise = exchange.and_then(Exchange::noise);
         loop {
             if let Some(has) = self.search.has(component, self.search.facts(component), nimber) {
                 return Ok(has);
@@ -318,7 +319,8 @@ impl<'a, D: Domain> Searcher<'a, D> {
             self.record(component, Proved::is_not(nimber));
             return Ok(false);
         }
-        let numbers = ProofNumbers { win: tally.win, loss: tally.sum };
+        let kept = guess.kept(nimber);
+        let numbers = ProofNumbers { win: tally.win * kept.win, loss: tally.sum * kept.loss };
         node.set_numbers(nimber, Some(numbers));
         let enough = numbers.win >= thresholds.win
             || numbers.loss >= thresholds.loss
@@ -336,8 +338,9 @@ impl<'a, D: Domain> Searcher<'a, D> {
             }
         }
         let at_least = |limit: f32, now: f32| limit.max(now * 1.01);
-        let loss = at_least(tally.patience(win_limit), best.numbers.loss);
-        let win = at_least(best.numbers.win + loss_limit - numbers.loss, best.numbers.win);
+        let loss = at_least(tally.patience(win_limit / kept.win), best.numbers.loss);
+        let room = (loss_limit - numbers.loss) / kept.loss;
+        let win = at_least(best.numbers.win + room, best.numbers.win);
         let thresholds = match best.test {
             None => Thresholds { win, loss, ..UNBOUNDED },
             Some(Test { work, weight }) => {

@@ -14,6 +14,11 @@ use crate::value::Nimber;
 pub(crate) trait Domain: Sync {
     type Scratch: Default;
 
+    /// One thread's buffers.
+    fn scratch(&self) -> Self::Scratch {
+        Self::Scratch::default()
+    }
+
     /// Visits each option whose number is among `numbers`, as its number, its parts, and a nimber
     /// that is added to theirs. The walk counts as finished only if no option has a later number.
     fn options(

@@ -17,10 +17,9 @@ use crate::runtime::stop::{Stopped, Work};
 use crate::value::Nimber;
 
 /// Each later batch has about as many options as all before it.
-const FIRST_BATCH: u64 = 10;
+const FIRST_BATCH: u64 = 9;
 
 /// One thread's buffers for listing options.
-#[derive(Default)]
 pub(super) struct Expander<S> {
     pub(super) scratch: S,
     pub(super) key: Vec<u64>,
@@ -37,6 +36,11 @@ pub(super) struct Expander<S> {
 }
 
 impl<S> Expander<S> {
+    pub(super) fn new(scratch: S) -> Self {
+        let (key, choices, keys, sides, open, large, work) = Default::default();
+        Self { scratch, key, choices, keys, sides, open, large, work }
+    }
+
     /// The batch that begins with the option `first`, less the options that are settled. A settled
     /// option rules out its nimber for the component. If that is the `wanted` nimber, the other
     /// options are not made, and the result is `None`.
@@ -55,7 +59,8 @@ impl<S> Expander<S> {
         large.clear();
         let mut small = 0;
         let end = u32::try_from(2 * u64::from(first) + FIRST_BATCH).ok();
-        let end = end.filter(|_| domain.orders_options(key));
+        let is_ordered = domain.orders_options(key);
+        let end = end.filter(|_| is_ordered);
         let (numbers, mut is_won) = (first.into()..end.map_or(u64::MAX, u64::from), false);
         let walk = domain.options(key, numbers, scratch, monitor, |number, option, mut nimber| {
             *work += 1;
@@ -120,7 +125,14 @@ impl<S> Expander<S> {
             search.record(domain, component, Proved::IsNot { word: alike[0].0 / WORD, bits }, key);
         }
         let end = walk?.break_value().and(end);
-        Ok((!is_won).then(|| Choices { end, ..self.distinct_choices((search, domain), monitor) }))
+        if is_won {
+            return Ok(None);
+        }
+        let mut batch = Choices { end, ..self.distinct_choices((search, domain), monitor) };
+        for choice in batch.list.iter_mut().filter(|_| is_ordered) {
+            choice.guess = choice.guess.at_place(choice.number);
+        }
+        Ok(Some(batch))
     }
 
     fn distinct_choices(
@@ -134,7 +146,7 @@ impl<S> Expander<S> {
             |choice: &Choice, first: u32| &sides[first as usize..][..choice.sides as usize];
         choices.sort_unstable_by(|(a, _, i), (b, _, j)| {
             let order = (a.hash, a.nimber).cmp(&(b.hash, b.nimber));
-            order.then_with(|| sides_of(a, *i).cmp(sides_of(b, *j)))
+            order.then_with(|| (sides_of(a, *i), a.number).cmp(&(sides_of(b, *j), b.number)))
         });
         choices.dedup_by(|(a, a_key, i), (b, b_key, j)| {
             (a.hash, a.nimber) == (b.hash, b.nimber)

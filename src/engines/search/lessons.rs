@@ -43,21 +43,20 @@ struct Proof<'a, D: Domain> {
 }
 
 /// Runs the `questions`, and adds a lesson for each couple that they visit and `is_wanted` takes by
-/// the component's moves.
+/// the component's moves. Returns those of them that are won, each with the component's key.
 pub(crate) fn add_lessons<'a, D: Domain>(
     mut searcher: Searcher<'a, D>,
     questions: impl FnOnce(&mut Searcher<'a, D>) -> Work<()>,
     mut is_wanted: impl FnMut(u64) -> bool,
     (lessons, monitor): (&mut Lessons, &Monitor),
-) -> Work<()> {
+) -> Work<Vec<(Vec<u64>, Nimber)>> {
     searcher.visited = Some(Vec::new());
     questions(&mut searcher)?;
     let (mut visited, mut met) =
         (searcher.visited.take().unwrap_or_default(), FxHashSet::default());
     visited.retain(|&(component, nimber, _)| met.insert((component, nimber)));
-    let (search, domain, (scratch, places, steps)) =
-        (searcher.search, &searcher.domain, Default::default());
-    let mut proof = Proof { search, domain, monitor, scratch, places, steps };
+    let (search, domain, (places, steps)) = (searcher.search, &searcher.domain, Default::default());
+    let mut proof = Proof { search, domain, monitor, scratch: domain.scratch(), places, steps };
     for &(component, nimber, _) in &visited {
         if search.has(component, search.facts(component), nimber).is_some() {
             proof.step((component, nimber))?;
@@ -71,7 +70,7 @@ pub(crate) fn add_lessons<'a, D: Domain>(
             .map(|&ground| proof.steps[ground].size / proof.steps[ground].uses as f32);
         proof.steps[place].size = 1.0 + *options as f32 + shares.sum::<f32>();
     }
-    let (mut key, mut list) = (Vec::new(), FeatureList::new());
+    let (mut key, mut list, mut won) = (Vec::new(), FeatureList::new(), Vec::new());
     for (component, nimber, hints) in visited {
         search.table.read_key(component, &mut key);
         let prior = domain.prior(&key);
@@ -81,9 +80,10 @@ pub(crate) fn add_lessons<'a, D: Domain>(
             let is_lost = search.facts(component).nimber() == Some(nimber);
             let cost = proof.places.get(&(component, nimber)).map(|&place| proof.steps[place].size);
             lessons.add(&list, Lesson { nimber: nimber.0 as usize, is_lost, cost });
+            won.extend((cost.is_some() && !is_lost).then(|| (key.clone(), nimber)));
         }
     }
-    Ok(())
+    Ok(won)
 }
 
 impl<D: Domain> Proof<'_, D> {

@@ -16,26 +16,34 @@ pub(super) struct ProofNumbers {
 // Sprouts. The optimum is broad, but the gap between the two powers should stay below 0.7: past
 // that the search turns depth-first, and now and then takes ten times as long.
 const WIN_FACTOR: f32 = 0.8;
-const WIN_POWER: f32 = 0.75;
-const LOSS_POWER: f32 = 1.3;
-const GROWTH_PER_MOVE: f32 = 0.047;
-const LOSS_PER_NIMBER: f32 = 0.5;
+const WIN_POWER: f32 = 0.8;
+const LOSS_POWER: f32 = 1.28;
+const GROWTH_PER_MOVE: f32 = 0.038;
+const LOSS_PER_NIMBER: f32 = 0.37;
 /// How much dearer a loss looks if a relative's couple is won.
-const HINTED_WON: f32 = 6.0;
+const HINTED_WON: f32 = 4.2;
 /// The factors for both numbers if a relative's couple is lost.
-const HINTED_LOST: ProofNumbers = ProofNumbers { win: 2.5, loss: 0.5 };
+const HINTED_LOST: ProofNumbers = ProofNumbers { win: 1.2, loss: 0.5 };
+/// A loss looks dearer by this power of an option's place in the order, since a proof more often
+/// has other uses for an early option. At the middle place the factor is 1.
+const LATENESS: f32 = 0.22;
+const MIDDLE_PLACE: f32 = 7.4;
+/// The factors by which the numbers of a couple's moves become its own, if nothing else is known of it.
+const PER_LEVEL: ProofNumbers = ProofNumbers { win: 1.1, loss: 0.87 };
 
 // How a learned order is blended with that formula, chosen by trial too.
 /// The learned share in the logarithm of the number for a loss, in a component of up to `TRAINED_MOVES`.
-/// It fades with each further move, since few lessons are so large. The share for a win is half.
+/// It fades with each further move, since few lessons are so large.
 const LEARNED_SHARE: f32 = 0.7;
-const TRAINED_MOVES: f32 = 25.0;
-const FADING: f32 = 0.015;
+const TRAINED_MOVES: f32 = 28.0;
+const FADING: f32 = 0.011;
 const LEAST_SHARE: f32 = 0.05;
+/// The part of that share which holds for a win.
+const FOR_A_WIN: f32 = 0.75;
 /// The factors that bring the size of a proof to the scale of the formula.
-const LEARNED_SCALE: ProofNumbers = ProofNumbers { win: 3.0, loss: 1.8 };
+const LEARNED_SCALE: ProofNumbers = ProofNumbers { win: 3.5, loss: 1.6 };
 /// Longer odds against a loss say only that the search has never tried such a couple.
-const LONGEST_ODDS: f32 = -6.0;
+const LONGEST_ODDS: f32 = -7.0;
 
 impl ProofNumbers {
     pub(super) const WON: Self = Self { win: 0.0, loss: f32::INFINITY };
@@ -115,14 +123,37 @@ impl Guess {
                 let (plain, mut forecast) =
                     (plain.beside(Nimber(nimber as u64)), impression.beside(nimber));
                 forecast.odds = forecast.odds.max(LONGEST_ODDS);
-                win +=
-                    share / 2.0 * (steps(LEARNED_SCALE.win * forecast.to_win(), plain.win) - win);
+                win += share
+                    * FOR_A_WIN
+                    * (steps(LEARNED_SCALE.win * forecast.to_win(), plain.win) - win);
                 loss += share * (steps(LEARNED_SCALE.loss * forecast.to_lose(), plain.loss) - loss);
             }
             let rounded = |steps: f32| ((steps + 128.5) as u8 ^ 128).cast_signed();
             *factors = [rounded(win), rounded(loss)];
         }
         Self { by_size: plain.packed() & !1 | u32::from(is_small), factors }
+    }
+
+    /// The same for the option at this place, in a ruleset that puts its likeliest options first.
+    #[inline]
+    #[allow(clippy::cast_precision_loss)]
+    pub(super) fn at_place(mut self, place: u32) -> Self {
+        let later = (LATENESS * steps(place as f32 + 2.0, MIDDLE_PLACE)) as i8;
+        self.factors.iter_mut().for_each(|[_, loss]| *loss = loss.saturating_add(later));
+        self
+    }
+
+    /// The factors by which the numbers of a couple's moves become its own. The guesses at the moves
+    /// know less of whether it is lost than its own guess did, so a third of that guess's doubt is kept.
+    #[inline]
+    pub(super) fn kept(self, nimber: Nimber) -> ProofNumbers {
+        let [to_win, to_lose] = self.factors(nimber);
+        ProofNumbers { loss: times(PER_LEVEL.loss, (to_lose - to_win) / 3), ..PER_LEVEL }
+    }
+
+    #[inline]
+    fn factors(self, nimber: Nimber) -> [i32; 2] {
+        self.factors.get(nimber.0 as usize).copied().unwrap_or_default().map(i32::from)
     }
 
     pub(super) fn is_small(self) -> bool {
@@ -138,12 +169,15 @@ impl Guess {
     #[inline]
     pub(super) fn beside(self, nimber: Nimber) -> ProofNumbers {
         let ProofNumbers { win, loss } = self.by_size().beside(nimber);
-        let [to_win, to_lose] = self.factors.get(nimber.0 as usize).copied().unwrap_or_default();
-        let times = |number: f32, steps: i8| {
-            f32::from_bits(number.to_bits().wrapping_add_signed(i32::from(steps) << STEP))
-        };
+        let [to_win, to_lose] = self.factors(nimber);
         ProofNumbers { win: times(win, to_win), loss: times(loss, to_lose) }
     }
+}
+
+/// The number that is so many steps larger.
+#[inline]
+fn times(number: f32, steps: i32) -> f32 {
+    f32::from_bits(number.to_bits().wrapping_add_signed(steps << STEP))
 }
 
 /// The steps from one number to another. The bits of a float are close to its logarithm.

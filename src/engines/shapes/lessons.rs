@@ -5,13 +5,13 @@
 use super::batch::features;
 use super::descent::{Buffers, Descent, Settled};
 use super::shared::ShapeSearch;
-use crate::engines::order::{Lesson, Lessons, Random};
+use crate::engines::order::{Lesson, Lessons, Pace, Random};
 use crate::rules::boards::shape::{Shape, ShapeGame};
 use crate::runtime::monitor::Monitor;
 use crate::runtime::stop::Work;
 
 const FEATURES: usize = 512;
-const RATE: f32 = 0.02;
+const PACE: Pace = Pace { first_rate: 0.02, decay: 0.0 };
 /// The widths and heights of the boards that the holes are made in.
 const FRAMES: [(u32, u32); 6] = [(3, 14), (3, 17), (4, 12), (5, 10), (6, 8), (7, 7)];
 /// A table of this many entries is emptied, so that the lessons are those of a search from nothing.
@@ -41,7 +41,7 @@ fn board(cells: u32, random: &mut Random) -> Shape {
 pub(crate) fn learn(game: ShapeGame, sizes: &[u32], work: u64, seed: u64) -> Work<Vec<u8>> {
     let (monitor, random) = (Monitor::default(), &mut Random(seed));
     let (mut lessons, mut list) = (Lessons::default(), Vec::new());
-    let mut weights = lessons.fit(FEATURES, (0, RATE), seed);
+    let mut weights = lessons.fit(FEATURES, 0, PACE, seed);
     // Most couples are small, but each size matters alike. So the chance that a couple is kept grows
     // with its cells, up to this many.
     let large = sizes.last().map_or(0.0, |&cells| cells as f32 - 8.0);
@@ -70,7 +70,7 @@ pub(crate) fn learn(game: ShapeGame, sizes: &[u32], work: u64, seed: u64) -> Wor
                 }
             }
         }
-        weights = lessons.fit(FEATURES, ((6 * lessons.count()).max(1 << 20), RATE), seed);
+        weights = lessons.fit(FEATURES, (6 * lessons.count()).max(1 << 20), PACE, seed);
     }
     Ok(weights)
 }

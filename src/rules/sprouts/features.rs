@@ -3,7 +3,11 @@
 use super::colouring::mix;
 use super::key::{self, DEAD, END_BOUNDARY, END_REGION, FIRST_LETTER, ONE, TWO, ZEROS};
 use super::ruleset::Sprouts;
+#[cfg(feature = "internals")]
+use super::{line_order::LineOrder, shortcuts::Buffers};
 use crate::rules::shortcuts::{FeatureList, Learned};
+#[cfg(feature = "internals")]
+use crate::rules::{MoveFeatures, Scratch};
 
 const FEATURES: usize = 1 << 12;
 
@@ -18,6 +22,16 @@ impl Learned for Sprouts {
 
     fn features(&self, land: &[u64], list: &mut FeatureList) {
         features(land, list);
+    }
+
+    #[cfg(feature = "internals")]
+    fn order_moves(&self, weights: Vec<u8>, scratch: &mut Scratch) {
+        scratch.get::<Buffers>().parents.order = LineOrder::new(weights.into());
+    }
+
+    #[cfg(feature = "internals")]
+    fn moves(&self, land: &[u64], scratch: &mut Scratch) -> Vec<(u64, MoveFeatures)> {
+        scratch.get::<Buffers>().parents.order.lines(land)
     }
 }
 
@@ -37,7 +51,7 @@ fn features(land: &[u64], list: &mut FeatureList) {
     // Lives are counted in halves, since each corner of a letter has half of one. For each letter,
     // the sum of the numbers of its two corners' regions.
     let (mut halves, mut sides, mut region) = ([0_u16; 256], [0_u8; 256], 0_u8);
-    let (mut is_count, mut all_zeros) = (false, 0);
+    let (mut is_count, mut all_zeros, mut ones) = (false, 0, 0);
     for &byte in bytes {
         let own = [0, 0, 0, 0, 4, 2, 1, 1][usize::from(byte.min(FIRST_LETTER))];
         let count = u16::from(byte) * u16::from(is_count);
@@ -45,13 +59,17 @@ fn features(land: &[u64], list: &mut FeatureList) {
         sides[usize::from(byte)] =
             sides[usize::from(byte)].wrapping_add(region * u8::from(!is_count));
         region = region.wrapping_add(u8::from(!is_count & (byte == END_REGION)));
+        ones += u32::from(!is_count & (byte == ONE));
         (is_count, all_zeros) = (!is_count & (byte == ZEROS), all_zeros + u32::from(count));
     }
     let lives = halves[..region.into()].iter().map(|&halves| u32::from(halves)).sum::<u32>() / 2;
+    let (touched, class) = (lives - 3 * all_zeros, zeros_class(all_zeros));
     list.extend([
         feature(0, lives.min(60)),
-        feature(1, lives % 2 + 2 * zeros_class(all_zeros)),
+        feature(1, lives % 2 + 2 * class),
         feature(2, u32::from(region.min(12))),
+        feature(12, touched.min(24) * 16 + class),
+        feature(13, ((touched + u32::from(region)) % 4 * 16 + class) * 8 + ones.min(5)),
     ]);
 
     let (mut bytes, mut region) = (bytes.iter(), 0_u8);
@@ -79,6 +97,7 @@ fn features(land: &[u64], list: &mut FeatureList) {
                 (boundaries, length, pairs) = (boundaries + 1, 0, 0);
             }
             END_REGION => {
+                list.push(feature(14, (lives % 6 * 16 + zeros_class(zeros)) * 2 + size % 2));
                 if size <= 7 {
                     list.push(feature(8, contents.wrapping_add(zeros)));
                 } else {

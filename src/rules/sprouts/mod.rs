@@ -13,6 +13,7 @@ pub(crate) mod isomorphism;
 pub(crate) mod key;
 mod land;
 mod lanes;
+mod line_order;
 mod lines;
 mod moves;
 mod outline;

@@ -196,23 +196,33 @@ impl Drafter {
         outer.extend([ends[0], MIDDLE, ends[1]]);
     }
 
-    /// Visits each way to put the region's other boundaries on the two sides of a cut. The first
+    /// Visits the line's ways to put the region's other boundaries on the two sides of a cut. Its first
     /// way has this `number`. If the sides are alike, a way and its opposite are one option.
     fn share_out(
         &mut self,
         parent: &Parent,
         line: Line,
-        mut number: u64,
+        number: u64,
         first: u64,
         visit: &mut impl FnMut(u64, &Reduced, &mut Canonizer) -> Flow,
     ) -> Flow {
         let (region, cut) = (usize::from(line.region), line.ends[0].place().map(|place| place.0));
         let zeros = parent.land.regions[region].zeros - u8::from(cut.is_none());
         let zero_counts = if line.is_even { zeros / 2 } else { zeros } + 1;
+        // A way is a number whose digits say how many zeros go inside, and how many of each run.
+        let mut numbers = number.max(first)..number.saturating_add(line.options);
+        let mut way = line.skipped + (numbers.start - number);
+        let mut digit = |base: u64| {
+            let (rest, digit) = if way < base { (0, way) } else { (way / base, way % base) };
+            way = rest;
+            digit
+        };
+        let mut first_zeros = digit(zero_counts.into()) as u8;
         self.shares.clear();
         self.shares.extend(parent.lines.runs(region).iter().map(|run| {
             let is_cut = usize::from(Some(run.first) == cut);
-            Share { first: run.first + is_cut, count: run.count - is_cut, inside: 0 }
+            let count = run.count - is_cut;
+            Share { first: run.first + is_cut, count, inside: digit(count as u64 + 1) as usize }
         }));
         self.add_other_regions(parent, region);
         let others = self.draft.position.counts;
@@ -221,11 +231,8 @@ impl Drafter {
         let total: usize = self.shares.iter().map(|run| run.count).sum();
         loop {
             let inside: usize = self.shares.iter().map(|run| run.inside).sum();
-            for zeros_inside in 0..zero_counts {
-                number += 1;
-                if number <= first {
-                    continue;
-                }
+            for zeros_inside in std::mem::take(&mut first_zeros)..zero_counts {
+                let Some(number) = numbers.next() else { return Continue(()) };
                 let sides = [(inside, zeros_inside), (total - inside, zeros - zeros_inside)];
                 let dead = [0, 1].map(|side| bare[side] && sides[side] == (0, 0));
                 self.draft.fates.set(MIDDLE, if dead[0] || dead[1] { TWO } else { MIDDLE });
@@ -238,7 +245,7 @@ impl Drafter {
                     }
                     self.draft.position.end_region(sides[side].1);
                 }
-                visit(number - 1, &self.draft.position, &mut self.draft.canonizer)?;
+                visit(number, &self.draft.position, &mut self.draft.canonizer)?;
             }
             let Some(next) = self.shares.iter().position(|run| run.inside < run.count) else {
                 return Continue(());

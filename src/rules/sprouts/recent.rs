@@ -1,5 +1,6 @@
 //! The last few lands whose options a search asked for, with their lines sorted.
 
+use super::line_order::LineOrder;
 use super::parent::Parent;
 use super::replacer;
 
@@ -15,20 +16,23 @@ pub(super) struct SortedParent {
 /// Half of a search's calls are for one of the last four parents; 60 more would add only 5%.
 const RECENT: usize = 4;
 
-/// The parents that a search asked for last, the latest first.
 #[derive(Default)]
-pub(super) struct RecentParents([Box<SortedParent>; RECENT]);
+pub(super) struct RecentParents {
+    /// The parents that a search asked for last, the latest first.
+    list: [Box<SortedParent>; RECENT],
+    pub(super) order: LineOrder,
+}
 
 impl RecentParents {
     pub(super) fn get(&mut self, key: &[u64]) -> &SortedParent {
-        let place = self.0.iter().position(|recent| recent.key == key);
-        self.0[..=place.unwrap_or(RECENT - 1)].rotate_right(1);
-        let latest = &mut *self.0[0];
+        let place = self.list.iter().position(|recent| recent.key == key);
+        self.list[..=place.unwrap_or(RECENT - 1)].rotate_right(1);
+        let latest = &mut *self.list[0];
         if place.is_none() {
             let parent = &mut latest.parent;
             latest.key.clear();
             parent.load(key);
-            parent.lines.sort(&parent.land, &parent.lives);
+            self.order.sort(parent);
             latest.may_simplify = replacer::takes(key);
             latest.key.extend(key);
         }
@@ -50,7 +54,7 @@ mod tests {
         };
         for near in lands.windows(2 * RECENT) {
             let key = random.choice(near).unwrap();
-            found += usize::from(recent.0.iter().any(|sorted| sorted.key == *key));
+            found += usize::from(recent.list.iter().any(|sorted| sorted.key == *key));
             assert!(lines(recent.get(key)) == lines(RecentParents::default().get(key)));
         }
         assert!(found > lands.len() / 10, "{found}");

@@ -18,9 +18,9 @@ use crate::rules::sum::Sum;
 use crate::value::{Nimber, Play};
 
 #[derive(Default)]
-struct Buffers {
+pub(super) struct Buffers {
     land: Land,
-    parents: RecentParents,
+    pub(super) parents: RecentParents,
     drafter: Drafter,
     replacer: Replacer,
     results: [Box<Reduced>; 2],

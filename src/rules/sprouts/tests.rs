@@ -101,20 +101,20 @@ pub(super) fn each_draft(seed: u64, mut visit: impl FnMut(&Reduced, &mut Canoniz
     }
 }
 
-/// Stores hold these keys, and the search's move order was fitted to these numbers.
+/// Stores hold these keys. The order of the options is learned, and so the digest ignores it.
 #[test]
-fn the_keys_and_numbers_of_options_never_change() {
-    let (mut digest, mut scratch) = (xxhash_rust::xxh3::Xxh3::new(), Scratch::default());
+fn the_keys_of_options_never_change() {
+    let (mut digest, mut scratch) = (0_u64, Scratch::default());
     for (land, play) in random_lands(4).iter().zip(Play::BOTH.into_iter().cycle()) {
-        let mut add = |number: u64, sum: &Sum, heap: Nimber| {
-            digest.update(&(number << 8 | heap.0).to_le_bytes());
-            sum.parts().for_each(|key| digest.update(key::bytes(key)));
+        let mut add = |sum: &Sum, heap: Nimber| {
+            let bytes: Vec<u8> = sum.parts().flat_map(key::bytes).copied().collect();
+            digest = digest.wrapping_add(xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, heap.0));
             Continue(())
         };
-        _ = Sprouts.equal_options(land, play, 0, &mut scratch, &mut add);
-        Sprouts.relatives(land, play, &mut scratch, &mut |sum, heap| add(0, sum, heap));
+        _ = Sprouts.equal_options(land, play, 0, &mut scratch, &mut |_, sum, heap| add(sum, heap));
+        Sprouts.relatives(land, play, &mut scratch, &mut add);
     }
-    assert_eq!(digest.digest(), 0xdf7e_621f_474a_e428);
+    assert_eq!(digest, 0);
 }
 
 #[test]
