@@ -22,11 +22,11 @@ use crate::value::Nimber;
 /// The options that are made between two looks at the monitor: a few milliseconds.
 const DESCENT: u64 = 5_000;
 /// The next batch is listed once the best move looks dearer than this for each option so far.
-const BATCH_WORK: f64 = 26.0;
+const BATCH_WORK: f64 = 36.0;
 /// The share of a first guess at a loss that stands for the options which are not yet listed.
 const UNLISTED: f32 = 0.6;
 /// How much dearer the test of a part looks for each nimber already ruled out, up to eight of them.
-const ESCALATION: f32 = 1.9;
+const ESCALATION: f32 = 1.6;
 /// A smaller part that is this many nimbers ahead of the largest waits while that one is tested,
 /// since finding a nimber costs more for each value below it.
 const HEAD_START: u64 = 2;

@@ -8,7 +8,7 @@ use crate::runtime::memo::Entry;
 use crate::value::Nimber;
 
 /// How much dearer a couple looks while another thread is on it.
-const CROWDING: f32 = 2.0;
+const CROWDING: f32 = 1.6;
 /// Staying a little past the second-best move saves much switching (Pawlewicz and Lew).
 const WIDENING: f32 = 1.2;
 

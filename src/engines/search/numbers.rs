@@ -16,9 +16,9 @@ pub(super) struct ProofNumbers {
 // Sprouts. The optimum is broad, but the gap between the two powers should stay below 0.7: past
 // that the search turns depth-first, and now and then takes ten times as long.
 const WIN_FACTOR: f32 = 0.8;
-const WIN_POWER: f32 = 0.8;
+const WIN_POWER: f32 = 0.74;
 const LOSS_POWER: f32 = 1.28;
-const GROWTH_PER_MOVE: f32 = 0.038;
+const GROWTH_PER_MOVE: f32 = 0.046;
 const LOSS_PER_NIMBER: f32 = 0.37;
 /// How much dearer a loss looks if a relative's couple is won.
 const HINTED_WON: f32 = 4.2;
@@ -29,7 +29,7 @@ const HINTED_LOST: ProofNumbers = ProofNumbers { win: 1.2, loss: 0.5 };
 const LATENESS: f32 = 0.22;
 const MIDDLE_PLACE: f32 = 7.4;
 /// The factors by which the numbers of a couple's moves become its own, if nothing else is known of it.
-const PER_LEVEL: ProofNumbers = ProofNumbers { win: 1.1, loss: 0.87 };
+const PER_LEVEL: ProofNumbers = ProofNumbers { win: 1.1, loss: 0.85 };
 
 // How a learned order is blended with that formula, chosen by trial too.
 /// The learned share in the logarithm of the number for a loss, in a component of up to `TRAINED_MOVES`.
@@ -38,7 +38,9 @@ const LEARNED_SHARE: f32 = 0.7;
 const TRAINED_MOVES: f32 = 28.0;
 const FADING: f32 = 0.011;
 const LEAST_SHARE: f32 = 0.05;
-/// The part of that share which holds for a win.
+/// Beside a learned order, this stands for `WIN_POWER`.
+const BLENDED_WIN_POWER: f32 = 0.8;
+/// The part of the learned share that holds for a win.
 const FOR_A_WIN: f32 = 0.75;
 /// The factors that bring the size of a proof to the scale of the formula.
 const LEARNED_SCALE: ProofNumbers = ProofNumbers { win: 3.5, loss: 1.6 };
@@ -107,7 +109,8 @@ impl Guess {
     ) -> Self {
         let (options, moves) = (ln(prior.breadth + 1.0), prior.moves.min(1000) as f32);
         let guess = |power: f32| exp(power * options + GROWTH_PER_MOVE * moves);
-        let plain = ProofNumbers { win: WIN_FACTOR * guess(WIN_POWER), loss: guess(LOSS_POWER) };
+        let win_power = if impression.is_some() { BLENDED_WIN_POWER } else { WIN_POWER };
+        let plain = ProofNumbers { win: WIN_FACTOR * guess(win_power), loss: guess(LOSS_POWER) };
         let share = (LEARNED_SHARE - FADING * (moves - TRAINED_MOVES).max(0.0)).max(LEAST_SHARE);
         let mut factors = [[0; 2]; GUESSED];
         for (nimber, factors) in factors.iter_mut().enumerate() {
