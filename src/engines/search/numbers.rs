@@ -44,8 +44,13 @@ const BLENDED_WIN_POWER: f32 = 0.8;
 const FOR_A_WIN: f32 = 0.75;
 /// The factors that bring the size of a proof to the scale of the formula.
 const LEARNED_SCALE: ProofNumbers = ProofNumbers { win: 3.5, loss: 1.6 };
-/// Longer odds against a loss say only that the search has never tried such a couple.
-const LONGEST_ODDS: f32 = -7.0;
+
+/// The logarithm of the longest odds against a loss that are believed. Longer ones say only that the
+/// search has never tried such a couple, and that is likelier in a component of many moves.
+#[inline]
+fn longest_odds(moves: f32) -> f32 {
+    (-7.0 + 0.3 * (moves - 22.0).max(0.0)).min(-4.0)
+}
 
 impl ProofNumbers {
     pub(super) const WON: Self = Self { win: 0.0, loss: f32::INFINITY };
@@ -125,7 +130,7 @@ impl Guess {
             if let Some(impression) = impression {
                 let (plain, mut forecast) =
                     (plain.beside(Nimber(nimber as u64)), impression.beside(nimber));
-                forecast.odds = forecast.odds.max(LONGEST_ODDS);
+                forecast.odds = forecast.odds.max(longest_odds(moves));
                 win += share
                     * FOR_A_WIN
                     * (steps(LEARNED_SCALE.win * forecast.to_win(), plain.win) - win);

@@ -216,8 +216,8 @@ mod tests {
         let weights = std::iter::repeat_with(|| random.u8(..)).take(MOVE_WEIGHTS).collect();
         let mut orders = [LineOrder::default(), LineOrder::new(weights)];
         let (mut moved, mut parted) = (0, 0);
-        for (turn, land) in random_lands(5).iter().enumerate() {
-            parent.load(land);
+        for (turn, land) in (5..10).flat_map(random_lands).enumerate() {
+            parent.load(&land);
             let mut plain = options(&parent, 0);
             orders[turn % 2].sort(&mut parent);
             let mut sorted = options(&parent, 0);

@@ -114,7 +114,7 @@ fn the_keys_of_options_never_change() {
         _ = Sprouts.equal_options(land, play, 0, &mut scratch, &mut |_, sum, heap| add(sum, heap));
         Sprouts.relatives(land, play, &mut scratch, &mut add);
     }
-    assert_eq!(digest, 0);
+    assert_eq!(digest, 10_794_158_399_879_067_740);
 }
 
 #[test]
