@@ -421,7 +421,7 @@ impl Rules {
         })
     }
 
-    /// Whether [`equal_options`](Self::equal_options) begins with those most likely to be known.
+    /// Whether [`equal_options`](Self::equal_options) begins with those that most likely win.
     pub(crate) fn orders_options(&self) -> bool {
         self.shortcuts().is_some()
     }

@@ -29,7 +29,7 @@ pub(crate) trait Learned: Send + Sync {
     fn feature_count(&self) -> usize;
     fn features(&self, key: &[u64], list: &mut FeatureList);
 
-    /// Has a new `scratch` make options in the order that other weights give.
+    /// Makes these weights order the moves wherever this `scratch`, a new one, is used.
     #[cfg(feature = "internals")]
     fn order_moves(&self, weights: Vec<u8>, scratch: &mut Scratch);
 

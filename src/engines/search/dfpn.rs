@@ -320,7 +320,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
             return Ok(false);
         }
         let kept = guess.kept(nimber);
-        let numbers = ProofNumbers { win: tally.win * kept.win, loss: tally.sum * kept.loss };
+        let numbers = ProofNumbers::open(tally.win * kept.win, tally.sum * kept.loss);
         node.set_numbers(nimber, Some(numbers));
         let enough = numbers.win >= thresholds.win
             || numbers.loss >= thresholds.loss

@@ -30,7 +30,7 @@ pub(crate) trait Domain: Sync {
         visit: impl FnMut(u64, &Sum, Nimber) -> Work<Flow>,
     ) -> Work<Flow>;
 
-    /// Whether the first options are the most likely to be known, so that the others can wait.
+    /// Whether the first options are the most likely to win, so that the others can wait.
     fn orders_options(&self, key: &[u64]) -> bool;
 
     fn prior(&self, key: &[u64]) -> Prior;

@@ -12,6 +12,8 @@ pub(super) struct ProofNumbers {
     pub(super) loss: f32,
 }
 
+const LARGEST: f32 = 1e30;
+
 // The constants were chosen by trial, for the fewest options made in the starts and families of
 // Sprouts. The optimum is broad, but the gap between the two powers should stay below 0.7: past
 // that the search turns depth-first, and now and then takes ten times as long.
@@ -56,6 +58,13 @@ impl ProofNumbers {
     pub(super) const WON: Self = Self { win: 0.0, loss: f32::INFINITY };
     pub(super) const LOST: Self = Self { win: f32::INFINITY, loss: 0.0 };
 
+    /// The numbers of a couple that is not settled. They stay clear of 0, which would count as a proof,
+    /// and within what can be packed.
+    #[inline]
+    pub(super) fn open(win: f32, loss: f32) -> Self {
+        Self { win: win.clamp(1.0 / LARGEST, LARGEST), loss: loss.clamp(1.0 / LARGEST, LARGEST) }
+    }
+
     /// The work to settle the couple either way.
     pub(super) fn either(self) -> f32 {
         self.win.min(self.loss)
@@ -66,7 +75,7 @@ impl ProofNumbers {
     #[inline]
     pub(super) fn packed(self) -> u32 {
         let [win, loss] =
-            [self.win, self.loss].map(|number| number.min(1e30).to_bits().div_ceil(1 << 15));
+            [self.win, self.loss].map(|number| number.min(LARGEST).to_bits().div_ceil(1 << 15));
         win << 16 | loss
     }
 
@@ -152,7 +161,8 @@ impl Guess {
     }
 
     /// The factors by which the numbers of a couple's moves become its own. The guesses at the moves
-    /// know less of whether it is lost than its own guess did, so a third of that guess's doubt is kept.
+    /// know less of whether it is lost than its own guess did. So a loss keeps the cube root of the
+    /// ratio of that guess's two factors.
     #[inline]
     pub(super) fn kept(self, nimber: Nimber) -> ProofNumbers {
         let [to_win, to_lose] = self.factors(nimber);

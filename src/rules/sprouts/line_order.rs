@@ -15,7 +15,7 @@ use crate::rules::shortcuts::{MOVE_WEIGHTS, MoveFeatures};
 const TIERS: usize = 32;
 const TIER_WIDTH: i16 = 4;
 
-/// The kinds of corners. That of any other letter is 2 plus the lives of its other region, up to 6.
+/// The kinds of corners. Any other letter has one from 4 to 8, by the lives of its other region.
 const UNTOUCHED: u8 = 0;
 const OF_TWO_LIVES: u8 = 1;
 const OF_ONE_LIFE: u8 = 2;
@@ -130,9 +130,11 @@ impl LineOrder {
 
     /// Visits a line of the parent that was surveyed last, with its features. The first and the last way
     /// to share out a split each become a line of their own, since they leave one side nearly empty.
+    /// An even split has only the first, since its last is a fair share.
     #[inline]
     fn pieces(&self, parent: &Parent, line: Line, mut visit: impl FnMut(Line, MoveFeatures)) {
         let (land, class) = (&parent.land, self.classes[usize::from(line.region)]);
+        // An untouched spot has no place on a boundary, and the feature 0 stands for that.
         let untouched =
             Corner { kind: UNTOUCHED, beyond: 0, features: [feature(3, [class; 5]), 0] };
         let corner = |end: End| {
