@@ -37,7 +37,7 @@ pub(super) struct Exchange<T> {
     channel: String,
     pub(super) stride: u64,
     /// The fewest options that a fact must have cost in order to be sent.
-    pub(super) least_sent: u64,
+    least_sent: u64,
     /// The memory that was free when the search began.
     room: u64,
     outbox: Mutex<Outbox<T>>,
@@ -77,6 +77,11 @@ impl<T: Copy> Exchange<T> {
         let marks = (0..post.ranks).map(|_| Mutex::default()).collect();
         let (stride, room) = (grain.stride, monitor.room().max(1));
         Some(Self { post, channel, stride, least_sent, room, outbox, marks })
+    }
+
+    /// Whether a fact that took `work` options is worth a place in a letter.
+    pub(super) fn sends(&self, work: u64) -> bool {
+        work >= self.least_sent
     }
 
     /// This rank's noise, unless it is alone.

@@ -248,6 +248,10 @@ impl Rules {
         [Self::sprouts()].into_iter().chain(BoardGame::ALL.map(Self::of_boards))
     }
 
+    pub(crate) fn built_in_with_id(id: &str) -> Option<&'static Self> {
+        Self::built_in().find(|rules| rules.id().to_string() == id)
+    }
+
     #[inline]
     pub(crate) fn vector(&self) -> Option<&VectorGame> {
         if let Identity::Vector(game) = &self.0.identity { Some(game) } else { None }

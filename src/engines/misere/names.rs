@@ -167,7 +167,7 @@ impl Glossary {
         match kind {
             RULESET => {
                 let id = letter.text()?;
-                let rules = Rules::built_in().find(|rules| rules.id().to_string() == id);
+                let rules = Rules::built_in_with_id(id);
                 self.rulesets.extend(rules.map(|rules| (number, catalog.rulesets.index(rules))));
             }
             FORM => {

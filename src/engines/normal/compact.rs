@@ -36,7 +36,7 @@ pub(crate) fn compact(monitor: &Monitor) -> Option<Vec<Topic>> {
 fn topics(monitor: &Monitor) -> impl Iterator<Item = (Topic, Option<&'static Rules>)> {
     let ids = monitor.store.iter().flat_map(|store| store.topics_after(PREFIX));
     ids.filter_map(|id| {
-        let rules = Rules::built_in().find(|rules| rules.id().to_string() == id);
+        let rules = Rules::built_in_with_id(id);
         Some((monitor.topic(format_args!("{PREFIX}{id}"))?, rules))
     })
 }

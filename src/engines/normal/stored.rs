@@ -140,7 +140,7 @@ impl Resumed {
         }
         let ranks = equals.values().filter_map(|(key, _)| self.tables.rules.searched_rank(key));
         let (ranks, found) = (ranks.collect::<FxHashSet<_>>(), Mutex::new(FxHashMap::default()));
-        let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
+        let wanted = |label: Label| label.may_hold(|rank| ranks.contains(rank));
         let go_on = || monitor.check_time().is_ok();
         topic.read_together(
             &mut Pass::within(monitor.room()),
@@ -170,7 +170,7 @@ impl Resumed {
             return ranks;
         }
         let by_rank: Vec<_> = ranks.clone().map(|_| AtomicU64::new(0)).collect();
-        let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
+        let wanted = |label: Label| label.may_hold(|rank| ranks.contains(rank));
         let count = |key: &mut Vec<u64>, _, record: &mut Reader| {
             let bytes = record.as_bytes().len() as u64;
             record.key(key)?;
@@ -201,7 +201,7 @@ impl Resumed {
             let room = monitor.room().min(self.tables.search.most_bytes) / 2;
             (self.fitting(topic, ranks, room, monitor), Pass::within(monitor.room()))
         });
-        let wanted = |label| !matches!(label, Label::Rank(rank) if !ranks.contains(&rank));
+        let wanted = |label: Label| label.may_hold(|rank| ranks.contains(rank));
         let is_in_range = |key: &[u64]| {
             self.tables.rules.searched_rank(key).is_some_and(|rank| ranks.contains(&rank))
         };

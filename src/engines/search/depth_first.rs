@@ -102,7 +102,7 @@ impl<D: Domain> Descent<'_, D> {
         self.stacks.parts.truncate(tops.1);
         self.stacks.options.truncate(tops.2);
         let work = *self.work - start;
-        if self.search.exchange.as_ref().is_some_and(|exchange| work >= exchange.least_sent) {
+        if self.search.exchange.as_ref().is_some_and(|exchange| exchange.sends(work)) {
             self.news.push(News { component, nimber, state: State::Settled(class(work)) });
         }
         // A turn ends only after something has been proved, so that the next one gets further.

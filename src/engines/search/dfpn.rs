@@ -242,8 +242,7 @@ impl<'a, D: Domain> Searcher<'a, D> {
         node.work.store(work.try_into().unwrap_or(u32::MAX), Relaxed);
         let (news, report) = (|state| News { component, nimber, state }, &mut self.report);
         if std::mem::take(&mut self.has_settled) {
-            let is_dear = work >= exchange.least_sent;
-            report.news.extend(is_dear.then(|| news(State::Settled(class(work)))));
+            report.news.extend(exchange.sends(work).then(|| news(State::Settled(class(work)))));
         } else if self.expander.work >= self.descent_end {
             report.path.push(news(State::OnPath));
         } else if work >= WEIGHED {

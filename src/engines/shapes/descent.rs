@@ -320,7 +320,7 @@ impl<'a> Descent<'a> {
         let ruled_out = Facts::none_of(settled | 1 << nimber.min(SMALL));
         let (facts, work) =
             (if is_lost { Facts::is(nimber) } else { ruled_out }, self.buffers.work - start);
-        if self.search.exchange.as_ref().is_some_and(|exchange| work >= exchange.least_sent) {
+        if self.search.exchange.as_ref().is_some_and(|exchange| exchange.sends(work)) {
             self.buffers.report.news.push(News::Settled {
                 class: class(work),
                 shape: equal,

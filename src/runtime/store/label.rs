@@ -21,6 +21,11 @@ pub(crate) enum Label {
 }
 
 impl Label {
+    /// Whether its records may have a rank that is `wanted`.
+    pub(crate) fn may_hold(self, wanted: impl Fn(&u64) -> bool) -> bool {
+        !matches!(self, Self::Rank(rank) if !wanted(&rank))
+    }
+
     /// The label of another version is `Unknown`.
     pub(super) fn read(section: &[u8]) -> Self {
         let mut record = Reader(Reader(section).bytes().unwrap_or_default());
