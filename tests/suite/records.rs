@@ -33,7 +33,7 @@ fn the_records_agree_with_the_standard_and_the_published_tables() {
         ("sprouts-normal", "tables/sprouts-normal"),
         ("sprouts-normal", "data/published/sprouts-normal"),
         ("sprouts-normal-47", "data/published/sprouts-normal"),
-        ("sprouts-normal-to-59", "data/published/sprouts-normal"),
+        ("sprouts-normal-to-62", "data/published/sprouts-normal"),
         ("sprouts-misere", "data/published/sprouts-misere"),
         ("sprouts-census", "tables/sprouts-census"),
         ("sprouts-families", "tables/sprouts"),
