@@ -276,13 +276,13 @@ impl Search {
         monitor.release_memory();
         let is_the_cause = self.table.bytes() > monitor.limit() / 8 && !monitor.is_below(75);
         if (is_full || is_the_cause) && self.evictions.0 < MOST_EVICTIONS {
-            self.evict(size);
+            self.evict(size, monitor);
         } else if is_full {
             monitor.stop.note(Cause::FullTable);
         }
     }
 
-    fn evict(&mut self, size: impl Fn(&[u64]) -> f32) {
+    fn evict(&mut self, size: impl Fn(&[u64]) -> f32, monitor: &Monitor) {
         let (mut key, before) = (Vec::new(), self.table.count());
         // Components of one size are ordered by their hashes.
         let order = |key: &[u64]| (size(key).to_bits(), hash(key));
@@ -294,7 +294,8 @@ impl Search {
         sample.sort_unstable();
         let median = sample.get(sample.len() / 2).copied().unwrap_or_default();
         self.large = MemoTable::default();
-        self.table.retain(|key, value| (value != 0 && order(key) > median).then_some(value));
+        let go_on = || monitor.check_time().is_ok();
+        self.table.retain(go_on, |key, value| (value != 0 && order(key) > median).then_some(value));
         self.evictions = (self.evictions.0 + 1, self.evictions.1 + before - self.table.count());
     }
 }

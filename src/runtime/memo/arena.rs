@@ -88,9 +88,9 @@ impl Arena {
         self.header(entry).fetch_or(bits, Release);
     }
 
-    /// Visits each key with its value, and frees each block in turn. A key whose insertion lost a
-    /// race comes too, with the value 0.
-    pub(super) fn take_all(self, mut visit: impl FnMut(&[u64], u64)) {
+    /// Visits each key with its value until `visit` is false, and frees each block in turn. A key
+    /// whose insertion lost a race comes too, with the value 0.
+    pub(super) fn take_while(self, mut visit: impl FnMut(&[u64], u64) -> bool) {
         let mut key = Vec::new();
         for block in self.blocks {
             let mut words = block.get();
@@ -102,7 +102,9 @@ impl Arena {
                 if header != 0 {
                     key.clear();
                     key.extend(stored.iter().map(|word| word.load(Relaxed)));
-                    visit(&key, header % (1 << VALUE_BITS));
+                    if !visit(&key, header % (1 << VALUE_BITS)) {
+                        return;
+                    }
                 }
             }
         }

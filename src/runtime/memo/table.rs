@@ -180,13 +180,20 @@ impl MemoTable {
     }
 
     /// Keeps only some keys, with the values that `keep` makes of theirs. All entries change. The
-    /// table takes no more memory meanwhile.
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&[u64], u64) -> Option<u64>) {
-        let fresh = Self { crowding: self.crowding, ..Self::default() };
-        std::mem::replace(self, fresh).into_arena().take_all(|key, value| {
+    /// table takes no more memory meanwhile. A large table takes many seconds, so it asks now and
+    /// then whether to `go_on`, and otherwise drops all the keys that are left.
+    pub(crate) fn retain(
+        &mut self,
+        go_on: impl Fn() -> bool,
+        mut keep: impl FnMut(&[u64], u64) -> Option<u64>,
+    ) {
+        let (fresh, mut seen) = (Self { crowding: self.crowding, ..Self::default() }, 0_u64);
+        std::mem::replace(self, fresh).into_arena().take_while(|key, value| {
             if let Some(value) = keep(key, value) {
                 self.record(self.insert(key).0, value);
             }
+            seen += 1;
+            !seen.is_multiple_of(4096) || go_on()
         });
     }
 

@@ -65,12 +65,22 @@ fn many_threads_agree_on_every_entry_while_the_table_grows() {
 }
 
 #[test]
+fn a_stop_ends_the_choice_of_keys_and_leaves_a_sound_table() {
+    let mut table = MemoTable::dense();
+    (1..=100_000).for_each(|n| table.record(table.insert(&[n]).0, n));
+    table.retain(|| false, |_, value| Some(value));
+    let kept: Vec<_> = (1..=100_000).filter_map(|n| Some((n, table.find(&[n])?))).collect();
+    assert!((1..10_000).contains(&kept.len()) && kept.len() as u64 == table.count());
+    assert!(kept.into_iter().all(|(n, entry)| table.value(entry) == n));
+}
+
+#[test]
 fn a_dense_table_keeps_the_keys_that_it_is_told_to_across_blocks() {
     let key = |n: u64| vec![n; 1 + n as usize % 7];
     let mut table = MemoTable::dense();
     (0..300_000).for_each(|n| table.record(table.insert(&key(n)).0, n));
     assert!(table.bytes() < 8 * (300_000 * 5 + (1 << 19) + 100));
-    table.retain(|key, value| (key[0] % 3 == 0).then_some(value + 1));
+    table.retain(|| true, |key, value| (key[0] % 3 == 0).then_some(value + 1));
     assert_eq!(table.count(), 100_000);
     for n in 0..300_000 {
         assert_eq!(
