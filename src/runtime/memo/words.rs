@@ -16,6 +16,7 @@ const LEAST_MAPPED: usize = 256 << 10;
 pub(crate) struct Words {
     /// Points into the owner, so that a probe need not ask which kind of owner it is.
     words: NonNull<[AtomicU64]>,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     owner: Owner,
 }
 
