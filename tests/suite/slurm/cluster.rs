@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::net::{IpAddr, Ipv4Addr, TcpListener, ToSocketAddrs};
 use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -48,6 +49,14 @@ impl Host {
     }
 }
 
+/// A port that no other test is given. It lies below those that the system hands out, since the
+/// connections of another cluster could take one of those before the daemon has started.
+fn free_port(address: IpAddr) -> u16 {
+    static NEXT: AtomicU16 = AtomicU16::new(20_000);
+    let mut ports = std::iter::repeat_with(|| NEXT.fetch_add(1, Relaxed)).take(1000);
+    ports.find(|&port| TcpListener::bind((address, port)).is_ok()).unwrap()
+}
+
 impl Cluster {
     /// `settings` are further lines of `slurm.conf`.
     pub fn start(settings: &str) -> Self {
@@ -57,8 +66,7 @@ impl Cluster {
         assert!(is_ready.status == 0, "this test needs root, munge and Slurm\n{}", is_ready.out);
         let Host { name, address, launcher } = Host::on_loopback(&cluster.folder);
         let name = name.split('.').next().unwrap();
-        let ports = [(); 2].map(|()| TcpListener::bind((address, 0)).unwrap());
-        let [controller, node] = ports.map(|listener| listener.local_addr().unwrap().port());
+        let [controller, node] = [(); 2].map(|()| free_port(address));
         let folder = cluster.folder.0.path().display().to_string();
         let config = format!(
             "ClusterName=test
